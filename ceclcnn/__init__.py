@@ -1,0 +1,1 @@
+"""Text classification for Japanese, Chinese and Korean that reads characters as images."""

@@ -1,0 +1,1 @@
+"""One command a pipeline stage: read arguments, call the library, write outputs."""
