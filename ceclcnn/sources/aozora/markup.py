@@ -1,0 +1,70 @@
+"""Aozora Bunko's notation: ruby and notes go, and spelled-out characters come back.
+
+No pattern can run past the next opening bracket of its kind, so time is linear in the text. A
+bracket that is never closed on its line stays as it is: no text is lost to a typing mistake.
+"""
+
+import re
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.limits import MAX_NOTE_DEPTH
+from ceclcnn.sources.aozora.characters import accented, gaiji
+
+_NOTE_TOKEN = re.compile("［＃?|］|\n")
+_RUBY = re.compile("《[^《》\n]*+》")
+_RUBY_START = re.compile("｜(?=[^｜《\n]*+《)")
+_ACCENT_SPAN = re.compile("〔([^〔〕]*+)〕")
+
+# A gaiji may itself be a character of the notation, such as 《. It travels as a lone surrogate,
+# which no text contains, until the notation has been read.
+_HIDE = {ord(mark): 0xD800 + number for number, mark in enumerate("《》｜〔〕／＼")}
+_REVEAL = {chr(hidden): chr(mark) for mark, hidden in _HIDE.items()}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def strip_markup(text: str) -> str:
+    """Plain text from notation whose lines end in line feeds."""
+    text = _without_notes(_SURROGATE.sub("\ufffd", text))
+    text = _RUBY.sub("", _RUBY_START.sub("", text))
+    text = _ACCENT_SPAN.sub(_accents, text)
+    text = text.replace("／″＼", "〴〵").replace("／＼", "〳〵")
+    return _SURROGATE.sub(lambda match: _REVEAL[match[0]], text)
+
+
+def _accents(span: re.Match[str]) -> str:
+    composed = accented(span[1])
+    return span[0] if composed == span[1] else composed
+
+
+def _without_notes(text: str) -> str:
+    parts, position = [], 0
+    for start, stop in _outermost_notes(text):
+        if start > position and text[start - 1] == "※":
+            character = gaiji(text[start + 2 : stop - 1])
+            parts += [text[position : start - 1], character.translate(_HIDE)]
+        else:
+            parts.append(text[position:start])
+        position = stop
+    return "".join([*parts, text[position:]])
+
+
+def _outermost_notes(text: str) -> list[tuple[int, int]]:
+    notes: list[tuple[int, int]] = []
+    opened: list[int] = []
+    for token in _NOTE_TOKEN.finditer(text):
+        mark = token[0]
+        if mark == "\n":
+            opened.clear()
+        elif mark == "］":
+            if opened and text.startswith("［＃", start := opened.pop()):
+                while notes and notes[-1][0] > start:
+                    notes.pop()
+                notes.append((start, token.end()))
+        elif opened or mark == "［＃":
+            opened.append(token.start())
+            if len(opened) > MAX_NOTE_DEPTH:
+                raise CeclcnnError(
+                    f"notes are nested deeper than the limit of {MAX_NOTE_DEPTH}, "
+                    f"at {text[opened[0] : opened[0] + 20]!r}"
+                )
+    return notes
