@@ -2,19 +2,20 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
-from ceclcnn.sources.tables.columns import shown, too_long
+from ceclcnn.sources.tables.columns import too_long
+from ceclcnn.sources.tables.encodings import ENCODINGS, WAY_OUT, choose_encoding, marked_encoding
 
-ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "gb18030", "cp950", "cp949"]
 _BLOCK_BYTES = 1 << 20
-_SAMPLE_BYTES = 1 << 14
-_WAY_OUT = "name the encoding (--encoding), or save the file as UTF-8"
+_LONGEST_LINE_BYTES = 4 * MAX_TEXT_CHARACTERS
+_NEVER_IN_A_CHARACTER = re.compile(rb"[\0-\x2f]")
 
 
 def read_lines(stream: BinaryIO, encoding: str | None) -> Iterator[str]:
@@ -38,49 +39,60 @@ def _whole_lines(texts: Iterator[str]) -> Iterator[list[str]]:
 
 
 def _decoded(stream: BinaryIO, encoding: str | None) -> Iterator[str]:
-    read = partial(stream.read, _BLOCK_BYTES)
-    block, line = read(), 1
+    def read() -> bytes:
+        # A terminal reports its end only once, so a short block is taken as the last.
+        nonlocal ended
+        block = b"" if ended else stream.read(_BLOCK_BYTES)
+        ended = len(block) < _BLOCK_BYTES
+        return block
+
+    ended = False
+    block, line, is_first = read(), 1, True
+    if encoding is None:
+        encoding = marked_encoding(block)
     if encoding is None:
         # ASCII reads the same in all our encodings, so the choice waits for bytes that differ.
-        while block and block.isascii() and b"\0" not in block:
-            line += block.count(b"\n")
+        while block.isascii():
+            if not block:
+                return
             yield block.decode("ascii")
-            block = read()
-        block += read()
-        encoding = _detect(block) if block else "ascii"
-    try:
-        "".encode(encoding)  # also refuses codecs that are not for text, such as hex
-        decoder = codecs.getincrementaldecoder(encoding)()
-    except LookupError:
-        raise CeclcnnError(
-            f"{encoding!r} is not an encoding; usual ones are {', '.join(ENCODINGS)}"
-        ) from None
-    is_first = line == 1
-    while block:
-        following = read()
+            block, line, is_first = read(), line + block.count(b"\n"), False
+        block, whole = _with_whole_characters(block, read, line)
+        encoding = choose_encoding(block[:whole])
+    decoder = _decoder(encoding)
+    held = iter(partial(io.BytesIO(block).read, _BLOCK_BYTES), b"")
+    for block in chain(held, iter(read, b""), [b""]):
         try:
-            text = decoder.decode(block, final=not following)
+            text = decoder.decode(block, final=not block)
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].count(b"\n")
+                line += error.object[: error.start].decode(encoding, "replace").count("\n")
             raise CeclcnnError(
-                f"line {line} is not valid {encoding}; if the file is not damaged, {_WAY_OUT}"
+                f"line {line} is not valid {encoding}; if the file is not damaged, {WAY_OUT}"
             ) from None
         yield text.removeprefix("\ufeff") if is_first else text
-        block, line, is_first = following, line + text.count("\n"), False
+        line, is_first = line + text.count("\n"), False
 
 
-def _detect(start: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _with_whole_characters(block: bytes, read: Callable[[], bytes], line: int) -> tuple[bytes, int]:
+    """`block` and a little more, and how much of that is sure not to end within a character."""
+    blocks, size = [block], len(block)
+    while more := read():
+        blocks.append(more)
+        if boundary := _NEVER_IN_A_CHARACTER.search(more):
+            return b"".join(blocks), size + boundary.start()
+        size += len(more)
+        if size > _LONGEST_LINE_BYTES:
+            line += block.count(b"\n")
+            raise too_long(f"line {line}")
+    return b"".join(blocks), size
 
-    matches = from_bytes(_sample(start), cp_isolation=ENCODINGS, preemptive_behaviour=False)
-    best = matches.best()
-    if best is None:
-        raise CeclcnnError(f"cannot tell the encoding; {_WAY_OUT} {shown('')}")
-    return best.encoding
 
-
-def _sample(start: bytes) -> bytes:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return start[:2]
-    return b"\n".join([line for line in start.splitlines() if not line.isascii()][:200])
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # also refuses codecs that are not for text, such as hex
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError):
+        raise CeclcnnError(
+            f"{encoding!r} is not an encoding; usual ones are {', '.join(ENCODINGS)} and utf_16"
+        ) from None
