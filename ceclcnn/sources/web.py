@@ -1,5 +1,9 @@
 """How the package talks to servers: who it says it is, and when and how long it tries again."""
 
+import ssl
+import time
+from email.utils import parsedate_to_datetime
+from functools import cache
 from importlib.metadata import version
 
 import httpx
@@ -15,9 +19,9 @@ class ServerBusy(httpx.HTTPError):
     """The server cannot answer now, but may later."""
 
     def __init__(self, reason: str, response: httpx.Response) -> None:
-        super().__init__(reason)
-        asked = response.headers.get("Retry-After", "")
-        self.seconds = float(asked) if asked.isdecimal() else 0.0
+        self.seconds = _seconds(response.headers.get("Retry-After", ""))
+        asked = f", retry after {self.seconds:.0f} s" if self.seconds else ""
+        super().__init__(reason + asked)
 
 
 def client(*, contact: str | None = None) -> httpx.Client:
@@ -25,6 +29,7 @@ def client(*, contact: str | None = None) -> httpx.Client:
     return httpx.Client(
         headers={"User-Agent": f"{product} httpx/{httpx.__version__}"},
         follow_redirects=True,
+        verify=_certificates(),
         timeout=httpx.Timeout(60, connect=10),
     )
 
@@ -50,6 +55,22 @@ def retrying(*, attempts: int) -> tenacity.Retrying:
         before_sleep=_announce,
         reraise=True,
     )
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them takes longer than a small download, so it is done once."""
+    return httpx.create_ssl_context()
+
+
+def _seconds(retry_after: str) -> float:
+    """Retry-After holds a number of seconds or a date."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+    except (ValueError, OverflowError):
+        return 0.0
 
 
 def _error(state: tenacity.RetryCallState) -> BaseException | None:

@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ceclcnn.sources.aozora.authors import AozoraAuthors
     from ceclcnn.sources.aozora.manifest import AozoraManifest
 
-__all__ = ["AozoraManifest"]
+__all__ = ["AozoraAuthors", "AozoraManifest"]
 
-_MODULES = {"AozoraManifest": "manifest"}
+_MODULES = {"AozoraAuthors": "authors", "AozoraManifest": "manifest"}
 
 
 def __getattr__(name: str) -> type:

@@ -35,7 +35,8 @@ _ACCENTS = {
     "!@": "¡",
     "?@": "¿",
 }
-_ACCENT = re.compile("|".join(map(re.escape, _ACCENTS)))
+# No word ends in ç, so in "avec, " the comma is a comma.
+_ACCENT = re.compile(f"(?![cC],(?![A-Za-z]))(?:{'|'.join(map(re.escape, _ACCENTS))})")
 
 
 def gaiji(note: str) -> str:

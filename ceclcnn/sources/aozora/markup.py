@@ -12,8 +12,10 @@ from ceclcnn.sources.aozora.characters import accented, gaiji
 
 _NOTE_TOKEN = re.compile("［＃?|］|\n")
 _RUBY = re.compile("《[^《》\n]*+》")
-_RUBY_START = re.compile("｜(?=[^｜《\n]*+《)")
-_ACCENT_SPAN = re.compile("〔([^〔〕]*+)〕")
+_RUBY_START = re.compile("｜(?=\n?[^｜《\n]*+《)")
+# Early files mark the typist's notes without ＃: ［※１］, and ［「u」はウムラウト付き］.
+_EARLY_NOTE = re.compile(r"［(?:※\d{1,3}|「[A-Za-z]」は[^［］\n]{1,30}付き)］")
+_ACCENT_SPAN = re.compile("〔([^〔〕\n]*+)〕")
 
 # A gaiji may itself be a character of the notation, such as 《. It travels as a lone surrogate,
 # which no text contains, until the notation has been read.
@@ -25,7 +27,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def strip_markup(text: str) -> str:
     """Plain text from notation whose lines end in line feeds."""
     text = _without_notes(_SURROGATE.sub("\ufffd", text))
-    text = _RUBY.sub("", _RUBY_START.sub("", text))
+    text = _RUBY.sub("", _RUBY_START.sub("", _EARLY_NOTE.sub("", text)))
     text = _ACCENT_SPAN.sub(_accents, text)
     text = text.replace("／″＼", "〴〵").replace("／＼", "〳〵")
     return _SURROGATE.sub(lambda match: _REVEAL[match[0]], text)
@@ -39,11 +41,12 @@ def _accents(span: re.Match[str]) -> str:
 def _without_notes(text: str) -> str:
     parts, position = [], 0
     for start, stop in _outermost_notes(text):
-        if start > position and text[start - 1] == "※":
-            character = gaiji(text[start + 2 : stop - 1])
-            parts += [text[position : start - 1], character.translate(_HIDE)]
+        before, note = text[position:start], text[start + 2 : stop - 1]
+        # A note that explains a ※ is a gaiji even where the typist forgot the ※ itself.
+        if before.endswith("※") or note.startswith("「※」は「"):
+            parts += [before.removesuffix("※"), gaiji(note).translate(_HIDE)]
         else:
-            parts.append(text[position:start])
+            parts.append(before)
         position = stop
     return "".join([*parts, text[position:]])
 
