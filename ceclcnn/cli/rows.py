@@ -82,8 +82,8 @@ def _named(frames: Iterable[pd.DataFrame]) -> Iterator[tuple[pd.DataFrame, list[
         yield frame, list(names)
 
 
-def _columns(frame: pd.DataFrame) -> list[pa.ChunkedArray]:
-    return [pa.chunked_array(pa.array(values)) for _, values in frame.items()]
+def _columns(frame: pd.DataFrame) -> list[pa.Array]:
+    return [pa.array(values) for _, values in frame.items()]
 
 
 def _is_number(values: pa.Array) -> bool:

@@ -4,12 +4,12 @@ import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import zip_longest
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
@@ -28,6 +28,7 @@ from ceclcnn.sources.tables.formats import open_table
 
 BATCH_ROWS = 50_000
 BATCH_CHARACTERS = 4_000_000
+BATCH_CELLS = 1_000_000
 
 
 def file_name(path: Path | str) -> str:
@@ -50,7 +51,7 @@ def read_batches(
     try:
         with ExitStack() as stack:
             if str(path) == "-":
-                stdin = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer))
+                stdin = io.BufferedReader(cast(Any, sys.stdin.buffer))
                 stack.callback(stdin.detach)
                 table = open_table(stdin, "", required, encoding, format)
             elif Path(path).is_dir():
@@ -59,12 +60,16 @@ def read_batches(
                 stream = stack.enter_context(Path(path).open("rb"))
                 table = open_table(stream, Path(path).suffix, required, encoding, format)
             if table.title_rows:
-                log.warning("%s: skipped %d rows above the header", path, table.title_rows)
+                log.warning(
+                    "%s: skipped %d row(s) above the header", file_name(path), table.title_rows
+                )
             yield from _frames(table, required)
     except CeclcnnError as error:
         raise CeclcnnError(f"{file_name(path)}: {error}") from None
     except OSError as error:
-        raise CeclcnnError(f"{error.filename or path}: {error.strerror or error}") from None
+        raise CeclcnnError(
+            f"{error.filename or file_name(path)}: {error.strerror or error}"
+        ) from None
 
 
 def read_table(
@@ -96,39 +101,47 @@ def read_table(
         values = repeats[name]
         repeats = repeats[values.isin([v for v in values.unique() if fold(v) == fold(name)])]
     if len(repeats):
-        log.warning("%s: left out %d repeats of the header", file_name(path), len(repeats))
+        log.warning("%s: left out %d repeat(s) of the header", file_name(path), len(repeats))
     return table.drop(repeats.index)
 
 
 def _frames(table: Table, required: Sequence[str]) -> Iterator[pd.DataFrame]:
+    # Cells go into one flat list: a list for each row would keep the garbage collector busy.
     numbers: list[int] = []
-    rows: list[Sequence[str]] = []
-    characters = 0
-    for number, cells in table.rows:
-        length = len("".join(cells))
+    cells: list[str] = []
+    names, width, characters = table.names, len(table.names), 0
+    for number, row in table.rows:
+        length = len("".join(row))
         characters += length
-        if characters > BATCH_CHARACTERS or len(rows) == BATCH_ROWS:
-            if max(map(len, cells), default=0) > MAX_TEXT_CHARACTERS:
+        count = len(numbers)
+        if characters > BATCH_CHARACTERS or count == BATCH_ROWS or count * len(row) > BATCH_CELLS:
+            if max(map(len, row)) > MAX_TEXT_CHARACTERS:
                 raise too_long(f"a cell of row {number}")
-            if rows:
-                yield _frame(table.names, numbers, rows, required)
-            numbers, rows, characters = [], [], length
+            if numbers:
+                yield _frame(names[:width], numbers, cells, required)
+            numbers, cells, characters = [], [], length
+        if len(row) != width:
+            cells, width = _widened(cells, width, len(row)), len(row)
         numbers.append(number)
-        rows.append(cells)
-    yield _frame(table.names or list(required), numbers, rows, required)
+        cells += row
+    yield _frame(names or list(required), numbers, cells, required)
+
+
+def _widened(cells: list[str], width: int, new_width: int) -> list[str]:
+    wide = [""] * (len(cells) // max(width, 1) * new_width)
+    for place in range(width):
+        wide[place::new_width] = cells[place::width]
+    return wide
 
 
 def _frame(
-    names: list[str], numbers: list[int], rows: list[Sequence[str]], required: Sequence[str]
+    names: list[str], numbers: list[int], cells: list[str], required: Sequence[str]
 ) -> pd.DataFrame:
     if None in [find_column(names, name) for name in required]:
         raise missing_columns([names], required)
-    columns = list(zip_longest(*rows, fillvalue=""))
-    columns += [("",) * len(rows)] * (len(names) - len(columns))
-    index = pd.Index(np.array(numbers, dtype=np.int64), name="row")
-    frame = pd.DataFrame(
-        {place: np.array(cells, dtype=object) for place, cells in enumerate(columns)},
-        index=index,
-        dtype=str,
-    )
+    columns = [
+        pa.array(cells[place :: len(names)], pa.large_string()) for place in range(len(names))
+    ]
+    frame = pa.table(columns, names=list(map(str, range(len(names))))).to_pandas()
+    frame.index = pd.Index(np.array(numbers, dtype=np.int64), name="row")
     return frame.set_axis(names, axis="columns")

@@ -10,6 +10,11 @@ from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 
 HEADER_SEARCH_ROWS = 100
+SPLIT_NAMES = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["val", "dev", "valid", "validation"], "val"),
+    **dict.fromkeys(["test", "testing"], "test"),
+}
 _SHOWN_CHARACTERS = 40
 _SHOWN_NAMES = 30
 
@@ -19,7 +24,7 @@ Row = tuple[int, Sequence[str]]
 
 class Table(NamedTuple):
     names: list[str]
-    """May grow as rows are read, where the format lets a later row bring a new column."""
+    """May grow, where a later row can bring a new column. A row has a cell for each name so far."""
     rows: Iterator[Row]
     title_rows: int = 0
 

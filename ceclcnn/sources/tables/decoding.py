@@ -39,6 +39,8 @@ def _whole_lines(texts: Iterator[str]) -> Iterator[list[str]]:
 
 
 def _decoded(stream: BinaryIO, encoding: str | None) -> Iterator[str]:
+    ended = False
+
     def read() -> bytes:
         # A terminal reports its end only once, so a short block is taken as the last.
         nonlocal ended
@@ -46,7 +48,6 @@ def _decoded(stream: BinaryIO, encoding: str | None) -> Iterator[str]:
         ended = len(block) < _BLOCK_BYTES
         return block
 
-    ended = False
     block, line, is_first = read(), 1, True
     if encoding is None:
         encoding = marked_encoding(block)

@@ -141,10 +141,10 @@ def _numbered(records: Iterator[list[str]], header: Header) -> Iterator[Row]:
                 if width == 1 or len(cells) > 1:
                     yield number, [""] * width
             elif len(cells) >= named and not "".join(cells[width:]).strip():
-                yield number, cells[:width]
+                yield number, (cells + [""] * width)[:width]
             else:
                 raise CeclcnnError(
-                    f"row {number} has {len(cells)} cells and the header has {width} "
+                    f"row {number} has {len(cells)} cell(s) and the header has {width} "
                     f"(it starts {shown(cells[0])}); give every row all its cells, and put "
                     f"double quotes around a cell that holds {header.delimiter!r} or a line break"
                 )

@@ -97,8 +97,9 @@ def _sample(start: bytes) -> bytes:
     stretches: dict[bytes, None] = {}
     size = 0
     for match in _STRETCH.finditer(start):
-        size += 0 if match[0] in stretches else len(match[0])
-        stretches[match[0]] = None
+        stretch = match[0]
+        size += 0 if stretch in stretches else len(stretch)
+        stretches[stretch] = None
         if size > _SAMPLE_BYTES:
             break
     return b" ".join(stretches)

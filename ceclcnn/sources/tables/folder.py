@@ -7,14 +7,14 @@ from pathlib import Path
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.sources.tables.columns import Row, Table, listed, too_long
+from ceclcnn.sources.tables.columns import SPLIT_NAMES, Row, Table, fold, listed, too_long
 from ceclcnn.sources.tables.decoding import read_lines
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 def read_folder(folder: Path, encoding: str | None) -> Table:
-    """A file's label is its top subfolder; files beside the subfolders are left out."""
+    """Files lie in <class>/ or in <split>/<class>/. Those beside the subfolders are left out."""
     files = sorted(
         file
         for path in folder.iterdir()
@@ -28,16 +28,19 @@ def read_folder(folder: Path, encoding: str | None) -> Table:
     if not files:
         raise CeclcnnError("there are no files in it")
 
+    names = [_readable(file.relative_to(folder).as_posix()) for file in files]
+    folders = [name.split("/")[:-1] for name in names]
+    has_splits = all(len(parts) > 1 and fold(parts[0]) in SPLIT_NAMES for parts in folders)
+    roles = ["split", "label"] if has_splits else ["label"]
+
     def rows() -> Iterator[Row]:
-        for number, file in enumerate(files, 1):
-            name = _readable(file.relative_to(folder).as_posix())
-            label = name.partition("/")[0] if "/" in name else ""
+        for number, (file, name, parts) in enumerate(zip(files, names, folders, strict=True), 1):
             try:
-                yield number, (name, label, _text(file, encoding))
+                yield number, (name, *(parts or [""])[: len(roles)], _text(file, encoding))
             except CeclcnnError as error:
                 raise CeclcnnError(f"{name}: {error}") from None
 
-    return Table(["file", "label", "text"], rows())
+    return Table(["file", *roles, "text"], rows())
 
 
 def _is_hidden(name: str) -> bool:

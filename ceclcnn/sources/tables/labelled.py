@@ -8,17 +8,10 @@ import pandas as pd
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.progress import log
-from ceclcnn.sources.corpus import SPLITS, Source
+from ceclcnn.sources.corpus import Source
 from ceclcnn.sources.tables.batches import file_name, read_table
-from ceclcnn.sources.tables.columns import fold, listed, shown
+from ceclcnn.sources.tables.columns import SPLIT_NAMES, fold, listed, shown
 
-_SPLIT_NAMES = {split: split for split in SPLITS} | {
-    "training": "train",
-    "dev": "val",
-    "valid": "val",
-    "validation": "val",
-    "testing": "test",
-}
 # Labels are taken for ids when, over at least this many rows, more than this share are distinct.
 _ID_ROWS = 10
 _ID_SHARE = 0.8
@@ -88,7 +81,7 @@ def read_labelled(
         if name in table:
             rows[role] = table[name] if role in ("id", "text") else table[name].str.strip()
     try:
-        rows = _checked(rows.reset_index(drop=True), label_column)
+        rows = _checked(rows, label_column)
         if for_training:
             _check_learnable(rows["label"], label_column)
     except CeclcnnError as error:
@@ -97,6 +90,7 @@ def read_labelled(
 
 
 def _checked(rows: pd.DataFrame, label_column: str) -> pd.DataFrame:
+    rows = rows[(rows["label"] != "") | (rows["text"].str.strip() != "")].reset_index(drop=True)
     if rows.empty:
         raise CeclcnnError("there are no rows of data")
     unlabelled = rows[rows["label"] == ""]
@@ -109,7 +103,7 @@ def _checked(rows: pd.DataFrame, label_column: str) -> pd.DataFrame:
         )
     if "split" not in rows:
         return rows
-    splits = rows["split"].map({v: _SPLIT_NAMES.get(fold(v)) for v in rows["split"].unique()})
+    splits = rows["split"].map({v: SPLIT_NAMES.get(fold(v)) for v in rows["split"].unique()})
     if splits.isna().any():
         first = rows[splits.isna()].iloc[0]
         raise CeclcnnError(

@@ -51,23 +51,35 @@ def read_json_lines(lines: Iterator[str], required: Sequence[str]) -> Table:
                 is_usual = False
             yield number, cells if is_usual and cells else unusual(record, line, number)
 
-    wanted_keys: dict[tuple[str, ...], list[str]] = {}
-
     def unusual(record: dict[str, Any], line: str, number: int) -> list[str]:
-        keys = tuple(record)
-        if keys not in wanted_keys:
-            wanted_keys[keys] = [_key(keys, name, number) for name in required]
-            names.extend([key for key in keys if key not in names])
+        wanted = [name if name in record else _key(list(record), name, number) for name in required]
         for key, value in record.items():
             if isinstance(value, list | dict):
-                if key in wanted_keys[keys]:
+                if key in wanted:
                     raise CeclcnnError(f"row {number}: {key!r} holds several values; it takes one")
-                record[key] = json.dumps(json.loads(line)[key], ensure_ascii=False)
+                record[key] = _nested(line, key, number)
             elif not isinstance(value, str):
                 record[key] = "" if value is None else str(value).lower()
+        if names:
+            # A line that spells a required key in its own way still fills the same column.
+            for name, key in zip(required, wanted, strict=True):
+                spelling = name if name in names else _key(names, name, number)
+                record[spelling] = record.pop(key)
+        if _SURROGATE.search("".join(record)):
+            raise CeclcnnError(f"row {number} has a key with half a character (a lone surrogate)")
+        names.extend([key for key in record if key not in names])
         return [_SURROGATE.sub("\ufffd", record.get(name, "")) for name in names]
 
     return Table(names, rows())
+
+
+def _nested(line: str, key: str, number: int) -> str:
+    try:
+        return json.dumps(json.loads(line)[key], ensure_ascii=False)
+    except (ValueError, RecursionError):
+        raise CeclcnnError(
+            f"row {number}: {key!r} holds too long a number or too deep a value"
+        ) from None
 
 
 def _key(keys: Sequence[str], wanted: str, number: int) -> str:
@@ -79,6 +91,10 @@ def _key(keys: Sequence[str], wanted: str, number: int) -> str:
 
 
 def _record(line: str, number: int) -> dict[str, Any]:
+    if line[0] == "[":
+        raise CeclcnnError(
+            f"row {number} starts a JSON array; write one object a line (JSON Lines) instead"
+        )
     try:
         record, end = _parse(line)
     except json.JSONDecodeError as error:

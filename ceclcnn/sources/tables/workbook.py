@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 from xml.parsers import expat
 
 from openpyxl import load_workbook
+from openpyxl.cell.read_only import EMPTY_CELL
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_UNPACKED_BYTES
@@ -18,9 +19,11 @@ from ceclcnn.sources.tables.columns import (
     HEADER_SEARCH_ROWS,
     Row,
     Table,
+    find_column,
     find_header,
     listed,
     missing_columns,
+    shown,
 )
 
 _LAST_ROW = 1 << 20
@@ -28,23 +31,27 @@ _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-Fa-f])_")
 _FIXED_DIGITS = re.compile(r"(0+)(?:\.(0+))?")
 
 
+class _Uncomputed(str):
+    """A formula that a program wrote and no spreadsheet has yet worked out."""
+
+
 def read_workbook(stream: BinaryIO, required: Sequence[str]) -> Table:
-    with _damage_reported(), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
+    with _damage_reported():
         _check_archive(zipfile.ZipFile(stream))
-        book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        book = _load(stream, results=True)
     tables, heads = {}, []
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             continue
-        rows = _sheet_rows(sheet)
+        rows = _sheet_rows(sheet, _formula_rows(stream, sheet.title))
         head = list(islice(rows, HEADER_SEARCH_ROWS))
         heads += head
         position = find_header(head, required)
         if position is not None:
             names = head[position]
             body = enumerate(chain(head[position + 1 :], rows), position + 2)
-            tables[sheet.title] = Table(names, _body(body, names), sum(map(any, head[:position])))
+            titles = sum(map(any, head[:position]))
+            tables[sheet.title] = Table(names, _body(body, names, required), titles)
     if not tables:
         raise missing_columns(heads, required)
     if len(tables) > 1:
@@ -53,6 +60,12 @@ def read_workbook(stream: BinaryIO, required: Sequence[str]) -> Table:
             "hide all but one, or save one as a file of its own"
         )
     return tables.popitem()[1]
+
+
+def _load(stream: BinaryIO, *, results: bool) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
+        return load_workbook(stream, read_only=True, data_only=results, keep_links=False)
 
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
@@ -83,29 +96,52 @@ def _refuse_document_type(part: Any) -> None:
             parser.Parse(block)
 
 
-def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
+def _formula_rows(stream: BinaryIO, title: str) -> Iterator[tuple[int, Any]]:
+    """A second view of the sheet. It is lazy, so only sheets with blank cells pay for it."""
+    sheet = _load(stream, results=False)[title]
+    sheet.reset_dimensions()
+    yield from enumerate(sheet.iter_rows(), 1)
+
+
+def _sheet_rows(sheet: Any, formula_rows: Iterator[tuple[int, Any]]) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # some programs declare a smaller range than they fill
     with _damage_reported():
         for number, row in enumerate(sheet.iter_rows(), 1):
             if number > _LAST_ROW:
                 raise CeclcnnError(f"it has rows past Excel's last, {_LAST_ROW:,}; save it as CSV")
             cells = [_as_shown(cell) for cell in row]
+            if any(map(_may_be_uncomputed, row)):
+                formulas = next(cells for at, cells in formula_rows if at == number)
+                for place, (cell, formula) in enumerate(zip(row, formulas, strict=True)):
+                    if _may_be_uncomputed(cell) and formula.data_type == "f":
+                        cells[place] = _Uncomputed(getattr(formula.value, "text", formula.value))
             while cells and not cells[-1]:
                 cells.pop()
             yield cells
 
 
-def _body(rows: Iterator[Row], names: list[str]) -> Iterator[Row]:
+def _may_be_uncomputed(cell: Any) -> bool:
+    return cell.value is None and cell.data_type == "n" and cell is not EMPTY_CELL
+
+
+def _body(rows: Iterator[Row], names: list[str], required: Sequence[str]) -> Iterator[Row]:
     """Empty rows count only when a filled one follows: formatting alone leaves many at the end."""
+    wanted = {find_column(names, name) for name in required}
     empty = []
     for number, cells in rows:
         if not cells:
             empty.append(number)
             continue
-        yield from ((gap, ()) for gap in empty)
+        yield from ((gap, [""] * len(names)) for gap in empty)
         empty.clear()
         names.extend([""] * (len(cells) - len(names)))
-        yield number, cells
+        for place, cell in enumerate(cells):
+            if isinstance(cell, _Uncomputed) and place in wanted:
+                raise CeclcnnError(
+                    f"row {number} has the formula {shown(cell)} with no saved result; "
+                    "open the file in Excel and save it, or store the cell as text"
+                )
+        yield number, [*cells, *[""] * (len(names) - len(cells))]
 
 
 def _as_shown(cell: Any) -> str:

@@ -1,0 +1,77 @@
+import io
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.sources.tables import batches, column, read_batches, read_table
+
+
+def test_batches_are_bounded_in_rows_and_characters_and_lose_nothing(saved, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_ROWS", 3)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 10)
+    texts = ["猫", "", "犬", "鮫", "長" * 50, "中" * 6, "中" * 6]
+    frames = list(read_batches(saved("a.txt", "\n".join(texts)), required=["text"]))
+    assert [len(frame) for frame in frames] == [3, 1, 1, 1, 1]
+    assert pd.concat(frames)["text"].to_dict() == dict(enumerate(texts, 1))
+
+
+def test_wide_rows_come_in_smaller_batches(saved, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_CELLS", 250)
+    path = saved("a.csv", "text" + "," * 99 + "\n" + ("," * 99 + "\n") * 6)
+    assert [len(frame) for frame in read_batches(path, required=["text"])] == [3, 3]
+
+
+def test_a_cell_past_the_limit_is_refused(saved, whole, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 10)
+    monkeypatch.setattr(batches, "MAX_TEXT_CHARACTERS", 20)
+    with pytest.raises(CeclcnnError, match="a cell of row 2 is longer than the limit"):
+        whole(saved("a.csv", 'text\n"' + "猫\n" * 11 + '"'))
+
+
+def test_standard_input_streams_and_stays_open(monkeypatch):
+    content = io.BytesIO("猫です\n".encode() * 1_000_000)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(content))
+    frames = read_batches("-", required=["text"])
+    assert len(next(frames)) == batches.BATCH_ROWS
+    frames.close()
+    assert content.tell() < 4_000_000
+
+
+def test_a_piped_table_is_read_without_heavy_imports():
+    script = (
+        "import sys; from ceclcnn.sources.tables import read_table;"
+        "print(len(read_table('-', required=['text'])),"
+        " {'torch', 'sklearn', 'openpyxl'} & set(sys.modules))"
+    )
+    piped = "id,text\n1,猫\n".encode()
+    result = subprocess.run([sys.executable, "-c", script], input=piped, capture_output=True)
+    assert result.stdout == b"1 set()\n"
+
+
+def test_frames_keep_the_files_own_columns(saved, whole):
+    frame = whole(saved("a.csv", "ID,Ｔｅｘｔ ,ID\n01,猫,2\n"))
+    assert list(frame.columns) == ["ID", "Ｔｅｘｔ ", "ID"]
+    assert list(column(frame, "text")) == ["猫"]
+
+
+def test_an_exact_name_wins_over_a_loose_one(saved, whole):
+    assert list(column(whole(saved("a.csv", "Text,text\n犬,猫\n")), "text")) == ["猫"]
+
+
+def test_a_header_alone_gives_one_empty_frame(saved):
+    (frame,) = read_batches(saved("a.csv", "id,text\n"), required=["text"])
+    assert list(frame.columns) == ["id", "text"] and frame.empty
+
+
+def test_read_table_renames_and_drops_empty_rows_and_repeated_headers(saved):
+    path = saved("a.csv", "Label,x,TEXT\na,1,猫\n, ,\n\ufeffLabel,x,TEXT\nlabel,2,犬\n")
+    table = read_table(path, required=["text", "label"], optional=["split"])
+    assert table.to_dict() == {"text": {2: "猫", 5: "犬"}, "label": {2: "a", 5: "label"}}
+
+
+def test_a_missing_file_is_named(tmp_path, whole):
+    with pytest.raises(CeclcnnError, match=r"gone\.csv: No such file"):
+        whole(tmp_path / "gone.csv")

@@ -1,0 +1,74 @@
+import pytest
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.sources.tables import UserFile, read_labelled
+
+
+def test_split_and_group_columns_are_used_by_default(saved):
+    path = saved(
+        "a.csv", "Group,Split,label,text\nx,TRAIN, 01 ,猫\n,,,\n,Dev,NA,犬\ny,validation,None,\n"
+    )
+    assert read_labelled(path).to_dict("list") == {
+        "id": ["row 2", "row 4", "row 5"],
+        "text": ["猫", "犬", ""],
+        "label": ["01", "NA", "None"],
+        "split": ["train", "val", "val"],
+        "group": ["x", "", "y"],
+    }
+
+
+def test_columns_can_be_named_or_declined(saved):
+    path = saved("a.csv", "本文,group,用途,split\n猫,a,test,50%\n")
+    names = {"text_column": "本文", "label_column": "group"}
+    assert read_labelled(path, **names, split_column="用途").to_numpy().tolist() == [
+        ["row 2", "猫", "a", "test"]
+    ]
+    assert list(read_labelled(path, **names, split_column="")) == ["id", "text", "label"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("text,class\n猫,a\n", {}, "no column 'label'; the columns are 'text', 'class'"),
+        ("text,label\n猫,a\n", {"group_column": "work"}, "no column 'work'"),
+        ("text,label\n猫,a\n犬, \n鮫,\n", {}, "row 3 .*has no label in 'label', nor have 1 more"),
+        ("text,label,split\n猫,a,train\n犬,b,eval\n", {}, "row 3 has the split 'eval'"),
+        ("text,label\n", {}, "no rows"),
+    ],
+)
+def test_errors_name_file_row_and_cause(saved, content, options, cause):
+    with pytest.raises(CeclcnnError, match=f"a.csv: .*{cause}"):
+        read_labelled(saved("a.csv", content), **options)
+
+
+def test_one_column_cannot_be_text_and_label(saved):
+    with pytest.raises(CeclcnnError, match="both the text and the label"):
+        read_labelled(saved("a.csv", "text\n猫\n"), label_column="Text")
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"), [(["a"] * 12, "every row has the label 'a'"), (range(12), "like an id")]
+)
+def test_labels_that_teach_nothing_are_refused_only_for_training(saved, labels, cause):
+    path = saved("a.csv", "text,label\n" + "".join(f"猫,{label}\n" for label in labels))
+    assert len(read_labelled(path)) == 12
+    with pytest.raises(CeclcnnError, match=f"a.csv: .*{cause}"):
+        UserFile(path=path).rows()
+
+
+def test_labels_that_look_alike_stay_apart_with_a_warning(saved, caplog):
+    rows = read_labelled(saved("a.csv", "text,label\n猫,Pet\n犬,ｐｅｔ\n"), for_training=True)
+    assert list(rows["label"]) == ["Pet", "ｐｅｔ"]
+    assert "look alike" in caplog.text
+
+
+def test_a_params_block_passes_its_options_on(saved):
+    path = saved("a.dat", "題\t類\t用\t組\n京都\t地\ttrain\t1\n野球\t技\ttest\t2\n", "euc_jp")
+    columns = {
+        "text_column": "題",
+        "label_column": "類",
+        "split_column": "用",
+        "group_column": "組",
+    }
+    source = UserFile(source="file", path=str(path), encoding="euc_jp", format="tsv", **columns)
+    assert source.rows().iloc[1].tolist() == ["row 3", "野球", "技", "test", "2"]

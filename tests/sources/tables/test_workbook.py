@@ -1,0 +1,111 @@
+import datetime
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.sources.tables import workbook
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "a.xlsx"
+
+
+def book(*rows):
+    made = Workbook()
+    for row in rows:
+        made.active.append(row)
+    return made
+
+
+def rewrite(path, part, old, new):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert old in parts[part]
+    parts[part] = parts[part].replace(old, new)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "cell"),
+    [
+        (1.0, "General", "1"),
+        (1, "00", "01"),
+        (1.1, "0.00", "1.10"),
+        (1.25, "0", "1.25"),
+        ("01", "@", "01"),
+        (True, "General", "TRUE"),
+        (datetime.date(2020, 1, 2), "yyyy/m/d", "2020-01-02"),
+        ("一_x000D_\n二", "General", "一\r\n二"),
+    ],
+)
+def test_cells_are_read_as_shown(path, whole, value, number_format, cell):
+    made = book(["text"], [value])
+    made.active["A2"].number_format = number_format
+    made.save(path)
+    assert list(whole(path)["text"]) == [cell]
+
+
+def test_rows_keep_their_numbers_and_stray_cells(path, whole):
+    made = book(["題"], [], ["text"], ["猫"], [], ["犬", None, "メモ"])
+    made.active["A20"].number_format = "00"
+    made.save(path)
+    frame = whole(path)
+    assert list(frame.index) == [4, 5, 6]
+    assert frame.to_numpy().tolist() == [["猫", "", ""], ["", "", ""], ["犬", "", "メモ"]]
+
+
+def test_the_one_visible_sheet_with_the_columns_is_read(path, whole):
+    made = book(["表紙"])
+    for title in ["旧", "新"]:
+        sheet = made.create_sheet(title)
+        sheet.append(["text"])
+        sheet.append([title])
+    made.save(path)
+    with pytest.raises(CeclcnnError, match="the sheets '旧', '新' all have"):
+        whole(path)
+    made["旧"].sheet_state = "hidden"
+    made.save(path)
+    assert list(whole(path)["text"]) == ["新"]
+
+
+def test_a_formula_gives_its_saved_result_and_is_never_taken_for_empty(path, whole):
+    book(["text", "sum"], ["猫", "=1+1"]).save(path)
+    assert list(whole(path)["sum"]) == ["=1+1"]
+    with pytest.raises(CeclcnnError, match=r"row 2 has the formula '=1\+1' with no saved result"):
+        whole(path, ["sum"])
+    rewrite(path, SHEET, b"</f><v></v>", b"</f><v>2</v>")
+    assert list(whole(path, ["sum"])["sum"]) == ["2"]
+
+
+def test_a_wrongly_declared_range_loses_no_rows(path, whole):
+    book(["text"], ["猫"], ["犬"]).save(path)
+    rewrite(path, SHEET, b'ref="A1:A3"', b'ref="A1:A2"')
+    assert list(whole(path)["text"]) == ["猫", "犬"]
+
+
+def test_entities_are_refused(path, whole):
+    book(["text"], ["猫"]).save(path)
+    rewrite(path, SHEET, b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet')
+    with pytest.raises(CeclcnnError, match="XML entities"):
+        whole(path)
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(path, whole, monkeypatch):
+    book(["text"], ["猫" * 30_000]).save(path)
+    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 50_000)
+    with pytest.raises(CeclcnnError, match="the limit is 50,000"):
+        whole(path)
+
+
+def test_a_damaged_sheet_is_an_error_not_a_shorter_table(path, whole):
+    book(["text"], *[["猫"]] * 500).save(path)
+    rewrite(path, SHEET, b'<row r="400"', b"<row <")
+    with pytest.raises(CeclcnnError, match="damaged"):
+        whole(path)
