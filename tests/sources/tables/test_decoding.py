@@ -59,10 +59,11 @@ def test_the_choice_waits_through_a_megabyte_of_ascii(text, encoding):
 
 @each_language
 def test_a_few_characters_are_read_rightly_or_refused(text, encoding):
-    # A single character can also be valid UTF-8, which then wins.
-    for length in (2, 4, 8, 16, 32):
+    for length in (1, 2, 4, 8, 16, 32):
         for start in range(0, len(text) - length, 5):
             part = text[start : start + length]
+            if length <= 2 and "\ufffd" not in part.encode(encoding).decode("utf_8", "replace"):
+                continue  # by chance also valid UTF-8, which always wins
             try:
                 assert decoded(part.encode(encoding)) == part
             except CeclcnnError as error:
