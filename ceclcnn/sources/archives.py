@@ -22,6 +22,7 @@ _DAMAGE = (
     OSError,  # gzip and bz2 report bad data so
     RuntimeError,  # a zip member with a password
     UnicodeDecodeError,
+    OverflowError,  # an offset beyond any file
 )
 
 

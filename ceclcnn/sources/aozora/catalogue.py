@@ -95,7 +95,7 @@ def find_author(catalogue: pd.DataFrame, wanted: str | int) -> Author:
     if key.isdecimal():
         raise CeclcnnError(f"Aozora Bunko has no person with the id {wanted}")
     close = difflib.get_close_matches(key, list(spellings), n=3)
-    close += [spelling for spelling in spellings if key and key in spelling][:5]
+    close += sorted((name for name in spellings if key and name.startswith(key)), key=len)[:5]
     similar = {author for spelling in close for author in spellings[spelling]}
     advice = f"did you mean {_listed(similar)}?" if similar else "give a name or a person's id"
     raise CeclcnnError(f"Aozora Bunko has no author {wanted!r}; {advice}")

@@ -25,6 +25,8 @@ def clean_file(path: Path, encoding: str | None = None) -> str:
     else:
         with path.open("rb") as stream:
             content = stream.read(_MOST_BYTES + 1)
+    if not content:
+        raise CeclcnnError(f"{path} is empty")
     if len(content) > _MOST_BYTES:
         raise CeclcnnError(f"{path} is over the limit of {MAX_TEXT_CHARACTERS:,} characters")
     if encoding is None:

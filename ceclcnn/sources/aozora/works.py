@@ -31,7 +31,8 @@ def read_work(path: str, *, pause: float, sha256: str | None = None) -> Work:
     """`path` is a web address, or a path within `TEXT_ARCHIVE`."""
     url = path if "://" in path else TEXT_ARCHIVE + path
     if not url.lower().endswith(".zip"):
-        content = fetch(url, sha256=sha256, show_progress=False).read_bytes()
+        wait = pause if url == path else 0  # the pause is for the library's small server
+        content = fetch(url, sha256=sha256, pause=wait, show_progress=False).read_bytes()
     else:
         content = _fetch_zipped(url, pause)
         if sha256 not in (None, _sha256(content)):
