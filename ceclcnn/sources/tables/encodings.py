@@ -28,7 +28,7 @@ _KANA = re.compile("[ぁ-ー]{2,}")
 # What cp932 makes of the other encodings: half-width kana, private use and control characters.
 _MISREAD_AS_CP932 = re.compile("[\x80\ue000-\uf8ff\uff61-\uff9f]")
 # With this many distinct characters, the best reading needs this lead in the library's score.
-_LEAD_NEEDED = {60: 0.03, 25: 0.08, 4: 0.2}
+_LEAD_NEEDED = {60: 0.03, 25: 0.1, 4: 0.2}
 # Two encodings win too easily, and need more. The library scores any Hangul as flawless, even
 # misread kanji; and gb18030 accepts nearly any bytes, so it is what a damaged file is left with.
 _CHARACTERS_NEEDED = {"cp949": 25, "gb18030": 25}
