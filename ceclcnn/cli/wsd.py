@@ -1,0 +1,116 @@
+"""`ceclcnn wsd`: tell the senses of ambiguous words apart."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(no_args_is_help=True, help="Tell the senses of ambiguous words apart.")
+
+Encoding = Annotated[str | None, typer.Option(help="A table's encoding, if it is not recognised.")]
+
+
+@app.command()
+def train(
+    file: Annotated[
+        Path,
+        typer.Argument(help="Columns id, word, left, target, right and sense; or Senseval XML."),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
+    learner: Annotated[
+        str | None,
+        typer.Option(
+            help="svm (the default), sda, ridge, mlp, naive-bayes, decision-list or most-frequent."
+        ),
+    ] = None,
+    thesaurus: Annotated[
+        Path | None, typer.Option(help="分類語彙表's bunruidb.txt, to add its codes as features.")
+    ] = None,
+    words: Annotated[
+        Path | None,
+        typer.Option(help="For SENSEVAL-2 Japanese articles: the key, which names the words."),
+    ] = None,
+    encoding: Encoding = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Words trained at once; by default, one a core.")
+    ] = None,
+) -> None:
+    """Train one classifier for each word."""
+    from ceclcnn.errors import CeclcnnError, plain_errors
+    from ceclcnn.outputs import replacing
+    from ceclcnn.progress import log, show_progress
+    from ceclcnn.wsd.inputs import read_instances, read_thesaurus
+    from ceclcnn.wsd.model import SenseModel
+    from ceclcnn.wsd.recipes import DEFAULT_LEARNER, Recipe
+    from ceclcnn.wsd.scoring import read_key
+
+    with plain_errors():
+        show_progress()
+        recipe = Recipe(learner or DEFAULT_LEARNER, unlabelled=True)
+        given = [path for path in (file, thesaurus, words) if path and path.exists()]
+        if output.exists() and any(map(output.samefile, given)):
+            raise CeclcnnError(f"--output {output} is one of the input files; choose another name")
+        key = read_key(words) if words else None
+        instances = read_instances(file, labelled=True, words=key, encoding=encoding)
+        codes = read_thesaurus(thesaurus) if thesaurus else None
+        with replacing(output) as scratch:
+            model = SenseModel.train(instances, recipe, thesaurus=codes, seed=seed, jobs=jobs or -1)
+            model.save(scratch)
+        labelled = sum(bool(instance.senses) for instance in instances)
+        log.info(
+            "wrote %s: %d word(s), %d sense(s), from %d labelled and %d unlabelled instance(s)",
+            output,
+            len(model.words),
+            sum(len(word.senses) for word in model.words.values()),
+            labelled,
+            len(instances) - labelled,
+        )
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, typer.Argument(help="A model from `ceclcnn wsd train`.")],
+    file: Annotated[
+        Path, typer.Argument(help="Columns id, word, left, target and right; or Senseval XML.")
+    ],
+    encoding: Encoding = None,
+) -> None:
+    """Print a Senseval answer line for each instance: word, id, sense."""
+    from ceclcnn.errors import plain_errors
+    from ceclcnn.progress import show_progress
+    from ceclcnn.wsd.inputs import read_instances
+    from ceclcnn.wsd.model import SenseModel
+
+    with plain_errors():
+        show_progress()
+        loaded = SenseModel.load(model)
+        instances = read_instances(file, labelled=False, encoding=encoding)
+        for instance, sense in zip(instances, loaded.predict(instances), strict=True):
+            sys.stdout.buffer.write(f"{instance.word} {instance.id} {sense}\n".encode())
+        sys.stdout.buffer.flush()
+
+
+@app.command()
+def score(
+    key: Annotated[Path, typer.Argument(help="Lines of word, id and the right senses.")],
+    answers: Annotated[Path, typer.Argument(help="Lines of word, id and sense[/weight]...")],
+    sensemap: Annotated[Path | None, typer.Option(help="The task's hierarchy of senses.")] = None,
+    grain: Annotated[str, typer.Option(help="fine, mixed or coarse.")] = "fine",
+) -> None:
+    """Print precision and recall as JSON, by Senseval's rules."""
+    from ceclcnn.errors import plain_errors
+    from ceclcnn.progress import log, show_progress
+    from ceclcnn.wsd import scoring
+
+    with plain_errors():
+        show_progress()
+        right, given = scoring.read_key(key), scoring.read_answers(answers)
+        senses = scoring.read_sense_map(sensemap) if sensemap else None
+        result = scoring.score(right, given, grain, senses)
+        if strays := len(given.keys() - right.keys()):
+            log.warning("%d answer(s) are for instances that the key lacks; not scored", strays)
+        print(json.dumps(asdict(result), indent=2), flush=True)

@@ -1,0 +1,143 @@
+"""A model of many words' senses: train it, predict with it, save and load it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.modelfile import read_model_file, write_model_file
+from ceclcnn.progress import log
+from ceclcnn.text import normalise
+from ceclcnn.wsd.analysis import analyse, detect_language
+from ceclcnn.wsd.decisions import Decision
+from ceclcnn.wsd.features import Describer, Thesaurus
+from ceclcnn.wsd.instances import Instance, rows_by_word
+from ceclcnn.wsd.layers import Weights
+from ceclcnn.wsd.lexicon import Lexicon
+from ceclcnn.wsd.networks import Network
+from ceclcnn.wsd.recipes import Recipe
+from ceclcnn.wsd.training import WordModel, best_epochs, fit_word, for_each_word, learning_curve
+from ceclcnn.wsd.vectors import analyse_all, hold_out, to_matrix, vectorise
+
+UNASSIGNABLE = "U"
+"""Senseval's tag for "none of the senses", and the answer for a word that was never seen."""
+
+_KIND, _VERSION = "word-sense", 1
+_LEXICON_ARRAYS = ("topics", "usage")
+_BATCH = 2_000
+
+
+@dataclass
+class SenseModel:
+    describe: Describer
+    slots: dict[str, list[str]]
+    words: dict[str, WordModel]
+
+    @classmethod
+    def train(
+        cls,
+        instances: list[Instance],
+        recipe: Recipe | None = None,
+        *,
+        thesaurus: Thesaurus | None = None,
+        seed: int = 0,
+        jobs: int = -1,
+    ) -> Self:
+        recipe = recipe or Recipe()
+        estimator = recipe.estimator(seed)
+        if not any(instance.senses for instance in instances):
+            raise CeclcnnError(
+                "no instance has a sense; training needs a filled sense column, or <answer> tags"
+            )
+        language = detect_language(instances)
+        items = analyse_all(_with_normal_words(instances), language)
+        to_tasks = partial(
+            vectorise, features=recipe.features, language=language, thesaurus=thesaurus or {}
+        )
+        if isinstance(estimator, Network):
+            _, trial = to_tasks(*hold_out(items, seed))
+            if curve := learning_curve(trial, estimator, recipe.unlabelled, jobs=jobs):
+                estimator.epochs = best_epochs(curve)
+                log.info("the hold-out chose %d epochs", estimator.epochs)
+        describe, tasks = to_tasks(items, [])
+        fitted = for_each_word(fit_word, tasks, estimator, recipe.unlabelled, jobs=jobs)
+        words = {task.word: model for task, model in zip(tasks, fitted, strict=True)}
+        return cls(describe, {task.word: task.slots for task in tasks}, words)
+
+    def predict(self, instances: list[Instance]) -> list[str]:
+        answers = [UNASSIGNABLE] * len(instances)
+        unseen = []
+        for word, rows in rows_by_word(_with_normal_words(instances)).items():
+            if word not in self.words:
+                unseen.append(word)
+                continue
+            for start in range(0, len(rows), _BATCH):
+                batch = rows[start : start + _BATCH]
+                contexts = (analyse(instances[row], self.describe.language) for row in batch)
+                inputs = to_matrix(list(map(self.describe, contexts)), self.slots[word])
+                for row, sense in zip(batch, self.words[word].predict(inputs), strict=True):
+                    answers[row] = sense
+        if unseen:
+            log.warning(
+                "%d word(s) were not in the training data and get the answer %s: %s",
+                len(unseen),
+                UNASSIGNABLE,
+                ", ".join(unseen[:10]) + ", …" * (len(unseen) > 10),
+            )
+        return answers
+
+    def save(self, path: Path) -> None:
+        arrays: dict[str, np.ndarray] = {}
+        lexicon = None
+        if (learned := self.describe.lexicon) is not None:
+            arrays = {name: getattr(learned, name) for name in _LEXICON_ARRAYS}
+            names = ("contexts", "counts", "piece_counts", "lemmas")
+            lexicon = {name: getattr(learned, name) for name in names}
+        words = []
+        for number, (word, model) in enumerate(self.words.items()):
+            for depth, weights in enumerate(model.decision.stack):
+                arrays[f"{number}.{depth}.matrix"] = weights.matrix
+                arrays[f"{number}.{depth}.bias"] = weights.bias
+            words.append(
+                {
+                    "word": word,
+                    "senses": model.senses,
+                    "layers": len(model.decision.stack),
+                    "strongest_only": model.decision.strongest_only,
+                }
+            )
+            # Slots are most of the text, and safetensors limits the header to 100 MB.
+            slots = "\n".join(self.slots[word]).encode()
+            arrays[f"{number}.slots"] = np.frombuffer(slots, np.uint8)
+        header = {
+            "language": self.describe.language,
+            "thesaurus": self.describe.thesaurus,
+            "lexicon": lexicon,
+            "words": words,
+        }
+        write_model_file(path, kind=_KIND, version=_VERSION, header=header, arrays=arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        _, header, arrays = read_model_file(path, kind=_KIND, newest_version=_VERSION)
+        lexicon = None
+        if header["lexicon"] is not None:
+            vectors: dict[str, Any] = {name: arrays[name] for name in _LEXICON_ARRAYS}
+            lexicon = Lexicon(**header["lexicon"], **vectors)
+        slots, words = {}, {}
+        for number, entry in enumerate(header["words"]):
+            stack = [
+                Weights(arrays[f"{number}.{depth}.matrix"], arrays[f"{number}.{depth}.bias"])
+                for depth in range(entry["layers"])
+            ]
+            decision = Decision(stack, entry["strongest_only"])
+            words[entry["word"]] = WordModel(entry["senses"], decision)
+            slots[entry["word"]] = arrays[f"{number}.slots"].tobytes().decode().split("\n")
+        return cls(Describer(header["language"], lexicon, header["thesaurus"]), slots, words)
+
+
+def _with_normal_words(instances: list[Instance]) -> list[Instance]:
+    return [replace(instance, word=normalise(instance.word)) for instance in instances]

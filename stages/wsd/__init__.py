@@ -1,0 +1,1 @@
+"""The stages of experiments/wsd: the second paper, on word senses."""

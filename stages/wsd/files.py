@@ -1,0 +1,71 @@
+"""What the word-sense stages read from params.yaml and hand to each other."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from ruamel.yaml import YAML
+from scipy import sparse
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.modelfile import read_model_file, write_model_file
+from ceclcnn.outputs import replacing
+from ceclcnn.wsd.instances import Instance
+from ceclcnn.wsd.vectors import WordTask
+
+_KIND = "word-sense tasks"
+_MATRICES = ("train", "unlabelled", "test")
+_CSR_PARTS = ("data", "indices", "indptr")
+
+
+def read_params(path: Path, *keys: str) -> Any:
+    block = YAML(typ="safe").load(path)
+    for key in ("wsd", *keys):
+        if key not in block:
+            raise CeclcnnError(f"{path} has no {key!r} among {', '.join(block)}")
+        block = block[key]
+    return block
+
+
+def write_instances(path: Path, instances: list[Instance]) -> None:
+    with replacing(path) as scratch:
+        pq.write_table(pa.Table.from_pylist([vars(item) for item in instances]), scratch)
+
+
+def read_instances(path: Path) -> list[Instance]:
+    rows = pq.read_table(path, columns=[field.name for field in fields(Instance)]).to_pylist()
+    return [Instance(**row | {"senses": tuple(row["senses"])}) for row in rows]
+
+
+def write_tasks(path: Path, tasks: list[WordTask]) -> None:
+    """The slots' names are left out: learning needs only the matrices."""
+    arrays: dict[str, np.ndarray] = {
+        f"{number}.{name}.{part}": getattr(getattr(task, name), part)
+        for number, task in enumerate(tasks)
+        for name in _MATRICES
+        for part in _CSR_PARTS
+    }
+    words = [(t.word, t.train.shape[1], t.train_senses, t.test_senses) for t in tasks]
+    write_model_file(path, kind=_KIND, version=1, header={"words": words}, arrays=arrays)
+
+
+def read_tasks(path: Path) -> list[WordTask]:
+    _, header, arrays = read_model_file(path, kind=_KIND, newest_version=1)
+
+    def matrix(prefix: str, width: int) -> sparse.csr_array:
+        values, columns, starts = (arrays[f"{prefix}.{part}"] for part in _CSR_PARTS)
+        return sparse.csr_array((values, columns, starts), shape=(len(starts) - 1, width))
+
+    return [
+        WordTask(
+            word=word,
+            slots=[],
+            train_senses=list(map(tuple, train_senses)),
+            test_senses=list(map(tuple, test_senses)),
+            **{name: matrix(f"{number}.{name}", width) for name in _MATRICES},
+        )
+        for number, (word, width, train_senses, test_senses) in enumerate(header["words"])
+    ]
