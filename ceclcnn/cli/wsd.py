@@ -27,7 +27,7 @@ def train(
         ),
     ] = None,
     thesaurus: Annotated[
-        Path | None, typer.Option(help="分類語彙表's bunruidb.txt, to add its codes as features.")
+        Path | None, typer.Option(help="NINJAL's bunruidb.txt, to add its codes as features.")
     ] = None,
     words: Annotated[
         Path | None,

@@ -125,6 +125,6 @@ def _vectors(table: sparse.csr_array, width: int, *, power: float) -> np.ndarray
             table.astype(np.float32), vectors.shape[1], n_iter=3, random_state=0
         )
         # Rounding noise in an empty row or a spare direction must not be scaled up to length 1.
-        left[table.count_nonzero(axis=1) == 0] = 0
+        left[table.sum(axis=1) == 0] = 0
         vectors[:-1] = normalize(left * values**power * (values > 1e-4 * values[0]))
     return vectors

@@ -28,6 +28,11 @@ def read_senseval(path: Path, words: Key | None = None) -> list[Instance]:
     The articles tag every content word and name none. `words`, the task's key, says which
     dictionary entries belong to which of the task's words; nothing else is read from it.
     """
+    if path.name.endswith(".xml.in"):
+        raise CeclcnnError(
+            f"{path} is a template with no text; rebuild the XML from the licensed discs first, "
+            "as the task's Readme says"
+        )
     word_of_entry = {
         _entry(sense): word for (word, _), senses in (words or {}).items() for sense in senses
     }
@@ -75,10 +80,7 @@ def _sample_instance(element: etree._Element, path: Path) -> Instance:
     # Some contexts mark the word several times; the sense belongs to the first.
     head = None if context is None else context.find(".//head")
     if head is None:
-        raise CeclcnnError(
-            f"{place}: the instance has no <head> in a <context>. (The Japanese task's .in files "
-            "lack their text until it is rebuilt from the licensed discs.)"
-        )
+        raise CeclcnnError(f"{place}: the instance has no <head> in a <context>")
     parts: list[list[str]] = [[], [], []]
     part = 0
     # Line ends between morphemes are the file's layout, not the text's.
@@ -88,14 +90,15 @@ def _sample_instance(element: etree._Element, path: Path) -> Instance:
         text = (node.text if event == "start" else node is not context and node.tail) or ""
         parts[part].append(text.strip(" \t\n") if has_morphemes else text)
     left, target, right = (html.unescape("".join(texts)) for texts in parts)
-    senses = (html.unescape(answer.get("senseid", "")) for answer in element.iter("answer"))
+    # Several right senses come as several answers (English) or as one with spaces (Japanese).
+    senses = " ".join(answer.get("senseid", "") for answer in element.iter("answer"))
     return cut_instance(
         left + target + right,
         len(left),
         len(left + target),
         id=html.unescape(element.get("id", "")),
         word=html.unescape(lexelt.get("item")),
-        senses=filter(None, senses),
+        senses=html.unescape(senses).split(),
         document=element.get("artid", ""),
     )
 
@@ -105,10 +108,7 @@ def _article_instances(
 ) -> Iterator[Instance]:
     morphemes = article.findall("mor")
     if not morphemes:
-        raise CeclcnnError(
-            f"{path}, line {article.sourceline}: the article has no <mor>. (The Japanese task's "
-            ".in files lack their text until it is rebuilt from the licensed discs.)"
-        )
+        raise CeclcnnError(f"{path}, line {article.sourceline}: the article has no <mor>")
     surfaces = [html.unescape(morpheme.text or "") for morpheme in morphemes]
     text, stop, document = "".join(surfaces), 0, article.get("id", "")
     for number, (morpheme, surface) in enumerate(zip(morphemes, surfaces, strict=True)):

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from xml.sax.saxutils import escape
 
@@ -22,12 +23,12 @@ def sample(context, answers=""):
 
 
 def test_a_lexical_sample_needs_no_root_and_may_hold_bare_marks(write):
-    answers = '<answer instance="1" senseid="x"/><answer instance="1" senseid="y"/>'
+    answers = '<answer instance="1" senseid="x"/><answer instance="1" senseid="y z"/>'
     context = "R & D < 4&frac12 ; &amp;lt; <head>banks</head> and <head>bank</head> <![CDATA[<&]]>"
     path = write(sample(context, answers) + sample("<head>bank</head>").replace('"1"', '"2"'))
     first, second = read_instances(path, labelled=True)
     left = "R & D < 4½ ; &lt; "
-    assert first == Instance("1", "bank.n", left, "banks", " and bank <&", ("x", "y"))
+    assert first == Instance("1", "bank.n", left, "banks", " and bank <&", ("x", "y", "z"))
     assert (second.id, second.senses) == ("2", ())
 
 
@@ -152,3 +153,15 @@ def test_the_real_senseval_3_files(shared_data, write):
     assert (len(train), len(test), len({item.word for item in train})) == (7860, 3944, 57)
     key = [line.split() for line in files["EnglishLS.train.key"].decode().splitlines()]
     assert {item.id: set(item.senses) for item in train} == {row[1]: set(row[2:]) for row in key}
+
+
+def test_the_real_japanese_template_once_it_has_text(shared_data, write):
+    archive = members(shared_data / "senseval2-ja.tar.xz")
+    files = {name.rpartition("/")[2]: content for name, content in archive}
+    template = files["jp-dic.evaluation.xml.in"]
+    with pytest.raises(CeclcnnError, match="licensed discs"):
+        read_senseval(write(template, "jp-dic.evaluation.xml.in"))
+    filled = re.sub(rb"(?m)^\d+\t.*$", "その<head>間</head>に".encode("euc_jp"), template)
+    instances = read_instances(write(filled), labelled=False)
+    key = [line.split() for line in files["key"].decode().splitlines()]
+    assert {(item.word, item.id, *item.senses) for item in instances} == set(map(tuple, key))
