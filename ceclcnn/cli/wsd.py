@@ -8,9 +8,9 @@ from typing import Annotated
 
 import typer
 
-app = typer.Typer(no_args_is_help=True, help="Tell the senses of ambiguous words apart.")
+from ceclcnn.cli.options import Encoding, refuse_to_overwrite
 
-Encoding = Annotated[str | None, typer.Option(help="A table's encoding, if it is not recognised.")]
+app = typer.Typer(no_args_is_help=True, help="Tell the senses of ambiguous words apart.")
 
 
 @app.command()
@@ -40,7 +40,7 @@ def train(
     ] = None,
 ) -> None:
     """Train one classifier for each word."""
-    from ceclcnn.errors import CeclcnnError, plain_errors
+    from ceclcnn.errors import plain_errors
     from ceclcnn.outputs import replacing
     from ceclcnn.progress import log, show_progress
     from ceclcnn.wsd.inputs import read_instances, read_thesaurus
@@ -51,9 +51,7 @@ def train(
     with plain_errors():
         show_progress()
         recipe = Recipe(learner or DEFAULT_LEARNER, unlabelled=True)
-        given = [path for path in (file, thesaurus, words) if path and path.exists()]
-        if output.exists() and any(map(output.samefile, given)):
-            raise CeclcnnError(f"--output {output} is one of the input files; choose another name")
+        refuse_to_overwrite(output, file, thesaurus, words)
         key = read_key(words) if words else None
         instances = read_instances(file, labelled=True, words=key, encoding=encoding)
         codes = read_thesaurus(thesaurus) if thesaurus else None

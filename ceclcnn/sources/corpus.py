@@ -51,6 +51,7 @@ def build_corpus(rows: pd.DataFrame, *, seed: int, test_share: float = TEST_SHAR
         train = rows["split"] == "train"
         if not (rows["split"] == "val").any():
             rows.loc[train, "split"] = _draw_splits(rows[train], {"val": VALIDATION_SHARE}, seed)
+    _check_every_label_is_trained(rows)
     return rows[["id", "text", "label", "split"]].astype(str).reset_index(drop=True)
 
 
@@ -81,6 +82,16 @@ def _check_labels(labels: "pd.Series[str]") -> None:
         raise CeclcnnError(f"there are {classes:,} classes and the limit is {MAX_CLASSES:,}")
 
 
+def _check_every_label_is_trained(rows: pd.DataFrame) -> None:
+    untrained = rows[~rows["label"].isin(rows.loc[rows["split"] == "train", "label"].unique())]
+    if len(untrained):
+        row = untrained.iloc[0]
+        raise CeclcnnError(
+            f"{row['id']}, in the {row['split']} split, has the label {row['label']!r}, which no "
+            "train row has; move some of that class to train"
+        )
+
+
 def _without_leaks(rows: pd.DataFrame) -> pd.DataFrame:
     """A text in several given splits stays in the latest, so that test data is kept as given."""
     rank = rows["split"].map({split: rank for rank, split in enumerate(SPLITS)})
@@ -107,6 +118,9 @@ def _draw_splits(rows: pd.DataFrame, shares: dict[str, float], seed: int) -> np.
             count = max(int((middles < share * class_rows).sum()), int(share > 0))
             count = min(count, len(left) - 1)  # every class keeps something to train on
             unit_split[left[:count]], left = split, left[count:]
+    # A class that only ever shares units with rarer ones may have been dealt away with them.
+    for label in np.setdiff1d(labels, labels[unit_split[units] == "train"]):
+        unit_split[units[labels == label][0]] = "train"
     return unit_split[units]
 
 

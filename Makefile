@@ -1,0 +1,21 @@
+PYTHON ?= python3
+# The release that the committed figures come from. The package itself admits 2.11 and up.
+TORCH ?= torch==2.13.0
+# DVC starts each stage with the `python` that it finds on PATH.
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: run test
+
+run: .venv/installed
+	.venv/bin/dvc repro
+
+test: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/pytest
+
+.venv/installed: pyproject.toml
+	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet '$(TORCH)' --editable '.[pipeline,wsd,dev]'
+	touch $@

@@ -1,0 +1,51 @@
+"""`ceclcnn explain` and `neighbors`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ceclcnn.cli.options import Encoding, ModelFile, command, refuse_to_overwrite
+
+
+def explain(
+    model: ModelFile,
+    text: Annotated[str, typer.Argument(help="The text itself; - reads it from stdin.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Also write an HTML page.")
+    ] = None,
+    encoding: Encoding = None,
+) -> None:
+    """Colour the characters that speak for and against the predicted class."""
+    with command():
+        from ceclcnn.cli.display import print_explanation
+        from ceclcnn.inference.explanation import explain
+        from ceclcnn.inference.model import Model
+        from ceclcnn.outputs import write_text
+        from ceclcnn.reports.page import render_explanation
+        from ceclcnn.sources.tables.decoding import read_lines
+
+        refuse_to_overwrite(output, model)
+        trained = Model.load(model)
+        if text == "-":
+            text = "".join(read_lines(sys.stdin.buffer, encoding)).rstrip("\r\n")
+        explanation = explain(trained, text)
+        if output:
+            write_text(output, render_explanation(explanation))
+        print_explanation(explanation)
+
+
+def neighbors(
+    model: ModelFile,
+    characters: Annotated[str, typer.Argument(help="One or more, seen in training or not.")],
+    count: Annotated[int, typer.Option(min=1, help="Neighbours of each.")] = 5,
+) -> None:
+    """List the training characters whose codes are nearest, with their distances."""
+    with command():
+        from ceclcnn.analysis.neighbors import nearest_characters
+        from ceclcnn.cli.display import print_neighbors
+        from ceclcnn.inference.model import Model
+
+        reader = Model.load(model).glyph_reader()
+        print_neighbors(nearest_characters(reader, characters, count=count))

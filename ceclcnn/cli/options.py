@@ -1,0 +1,34 @@
+"""Arguments and options that several commands take. Help is ASCII, for terminals of any locale."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ceclcnn.errors import CeclcnnError, plain_errors
+
+ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file written by train.")]
+TextColumn = Annotated[str, typer.Option(help="The column that holds the texts.")]
+LabelColumn = Annotated[str, typer.Option(help="The column that holds the classes.")]
+Encoding = Annotated[str | None, typer.Option(help="The file's encoding, if not recognised.")]
+Format = Annotated[
+    str | None,
+    typer.Option(help="csv, tsv, jsonl, parquet, xlsx, fasttext or lines, if not recognised."),
+]
+
+
+@contextmanager
+def command() -> Iterator[None]:
+    """Around a command's work: progress on standard error, and errors without a traceback."""
+    from ceclcnn.progress import show_progress
+
+    show_progress()
+    with plain_errors():
+        yield
+
+
+def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
+    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
+        raise CeclcnnError(f"--output {output} is one of the input files; choose another name")

@@ -1,0 +1,1 @@
+"""Characters as images: fonts, the atlas of drawn glyphs, and random erasing."""

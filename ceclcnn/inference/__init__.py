@@ -1,0 +1,1 @@
+"""A trained model: scoring texts, explaining the scores, saving and loading."""

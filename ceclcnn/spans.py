@@ -1,0 +1,92 @@
+"""Many texts as slices of one integer array, so that no later step loops over characters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+CODE_POINTS = 0x110000
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Text `i` is `symbols[starts[i] : starts[i] + lengths[i]]`; selections share `symbols`.
+
+    A symbol is a code point, or a character's row in some table.
+    """
+
+    symbols: np.ndarray
+    starts: np.ndarray
+    lengths: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Spans":
+        lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
+        return cls(code_points("".join(texts)), np.cumsum(lengths) - lengths, lengths)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, selection: slice | np.ndarray) -> "Spans":
+        return Spans(self.symbols, self.starts[selection], self.lengths[selection])
+
+    def translated(self, table: np.ndarray) -> "Spans":
+        return replace(self, symbols=table[self.symbols])
+
+    def flat(self) -> np.ndarray:
+        """The texts' symbols, end to end."""
+        return self.symbols[np.repeat(self.starts, self.lengths) + count_up(self.lengths)]
+
+    def padded(self, width: int) -> np.ndarray:
+        """A (texts, width) array of the texts' first symbols, filled up with 0."""
+        columns = np.arange(width)
+        inside = columns < self.lengths[:, None]
+        padded = np.zeros(inside.shape, dtype=np.int64)
+        padded[inside] = self.symbols[(self.starts[:, None] + columns)[inside]]
+        return padded
+
+    def pieces(self, longest: int) -> tuple["Spans", np.ndarray]:
+        """Cut each text into equal pieces of at most `longest`; also say which text each is of."""
+        counts = np.maximum(1, -(-self.lengths // longest))
+        owners, ranks = np.repeat(np.arange(len(self)), counts), count_up(counts)
+        firsts = ranks * self.lengths[owners] // counts[owners]
+        lasts = (ranks + 1) * self.lengths[owners] // counts[owners]
+        return Spans(self.symbols, self.starts[owners] + firsts, lasts - firsts), owners
+
+    def windows(self, width: int) -> tuple["Spans", np.ndarray]:
+        """Consecutive full windows and the text each is of. A shorter text is one window."""
+        counts = np.maximum(1, self.lengths // width)
+        owners = np.repeat(np.arange(len(self)), counts)
+        starts = self.starts[owners] + count_up(counts) * width
+        return Spans(self.symbols, starts, np.minimum(self.lengths[owners], width)), owners
+
+    def blocks(self, symbols: int) -> Iterator[slice]:
+        """Runs of whole texts with about this many symbols, which bound a step's memory."""
+        block_of = np.cumsum(self.lengths + 1) // symbols
+        edges = [0, *(np.flatnonzero(np.diff(block_of)) + 1).tolist(), len(self)]
+        return (slice(a, b) for a, b in pairwise(edges) if b > a)
+
+
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
+
+
+def alphabet_of(symbols: np.ndarray) -> np.ndarray:
+    """The distinct code points among `symbols`, in order, without sorting a copy of the text."""
+    present = np.zeros(CODE_POINTS, dtype=bool)
+    present[symbols] = True
+    return np.flatnonzero(present)
+
+
+def count_up(counts: np.ndarray) -> np.ndarray:
+    """[2, 3] gives [0, 1, 0, 1, 2]."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def mean_by_owner(values: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Average the rows of `values` over each run of equal `owners`, as `Spans.pieces` gives."""
+    if len(owners) == 0 or owners[-1] == len(owners) - 1:
+        return values
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    return np.add.reduceat(values, firsts, dtype=np.float64) / np.bincount(owners)[:, None]

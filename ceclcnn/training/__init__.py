@@ -1,0 +1,1 @@
+"""One trainer for every network, and the recipe that suits it to a corpus."""

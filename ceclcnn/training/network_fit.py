@@ -1,0 +1,52 @@
+"""Train a model's network, from glyphs to a reader that is ready to score texts."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ceclcnn.glyphs.atlas import Atlas
+from ceclcnn.glyphs.fonts import Font, draw_glyphs
+from ceclcnn.inference.reader import GlyphReader, checked_alphabet
+from ceclcnn.networks.models import build_network, initialise
+from ceclcnn.progress import log
+from ceclcnn.settings import Settings
+from ceclcnn.spans import CODE_POINTS
+from ceclcnn.training.batches import Batches
+from ceclcnn.training.hardware import Hardware
+from ceclcnn.training.plan import make_plan
+from ceclcnn.training.trainer import Trainer
+from ceclcnn.windows import Examples
+
+
+def fit_network(
+    train: Examples,
+    validation: Examples,
+    settings: Settings,
+    *,
+    classes: int,
+    atlas: Atlas | None = None,
+    checkpoint: Path | None = None,
+) -> tuple[GlyphReader, list[dict[str, float]]]:
+    hardware = Hardware.find(settings.training)
+    fonts = [Font.read(name) for name in settings.fonts]
+    # Training characters come first, so that nothing about training depends on validation text.
+    seen = checked_alphabet(train.texts.symbols)
+    alphabet = np.append(seen, np.setdiff1d(checked_alphabet(validation.texts.symbols), seen))
+    images = atlas.images_of(alphabet) if atlas else draw_glyphs(alphabet, fonts)[0]
+    rows = np.zeros(CODE_POINTS, dtype=np.min_scalar_type(len(alphabet)))
+    rows[alphabet] = 1 + np.arange(len(alphabet))
+
+    plan = make_plan(train.texts.lengths, settings)
+    log.info(
+        "training on %s: %d epochs of %d steps, %d chunks of up to %d characters a step",
+        hardware.device, plan.epochs, plan.steps_per_epoch, plan.batch_size, plan.chunk,
+    )  # fmt: skip
+    shape = {"model": settings.model, "classes": classes, "chunk": plan.chunk}
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(settings.seed)
+        network = build_network(settings.model, classes=classes, chunk=plan.chunk)
+        initialise(network, images[: len(seen)])
+    trainer = Trainer(network, Batches(train.translated(rows), images, plan, settings), hardware)
+    history = trainer.run(validation.translated(rows), checkpoint)
+    return GlyphReader(network, shape, seen, network.encode(images[: len(seen)]), fonts), history

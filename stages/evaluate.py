@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pandas as pd
+
+from ceclcnn.analysis.evaluation import compare, confident_mistakes
+from ceclcnn.cli.rows import write_csv
+from ceclcnn.inference.model import Model
+from ceclcnn.outputs import replacing, write_json
+from ceclcnn.progress import log
+from ceclcnn.sources.corpus import read_corpus
+from stages.runner import run
+
+_CURVES = ["epoch", "train_loss", "train_accuracy", "val_loss", "val_accuracy"]
+
+
+def evaluate(
+    corpus: Path, model: Path, baseline: Path, metrics: Path, mistakes: Path | None = None
+) -> None:
+    """Score the test split; write scores.json and the plots' data into the folder METRICS."""
+    rows, trained = read_corpus(corpus), Model.load(model)
+    comparison = compare(trained, Model.load(baseline), rows)
+    write_json(metrics / "scores.json", comparison.scores)
+    tables = {
+        "classes": comparison.by_class(),
+        "confusion": comparison.ours.confusion(),
+        "curves": pd.DataFrame(trained.history, columns=_CURVES),
+    }
+    for name, table in tables.items():
+        with replacing(metrics / f"{name}.csv") as scratch, scratch.open("wb") as stream:
+            write_csv([table.round(4)], stream)
+    if mistakes:
+        write_json(mistakes, confident_mistakes(comparison.ours, rows))
+    log.info("%s", comparison.scores)
+
+
+if __name__ == "__main__":
+    run(evaluate)

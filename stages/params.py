@@ -1,0 +1,77 @@
+"""params.yaml, typed. Every stage checks all of it, so a mistake is named before any work."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Self
+
+import typer
+from pydantic import Field, PositiveInt, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.settings import Settings, Strict, checked
+from ceclcnn.sources.corpus import Source
+from ceclcnn.sources.datasets import Dataset
+
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Use this in place of params.yaml's value."),
+]
+
+# The files that dvc.yaml names as dependencies. DVC cannot take such a path from a block.
+OWN_FILES = Path("data/own")
+_WATCHED = (OWN_FILES, Path("data/aozora-104.csv"))
+
+
+class Neighbors(Strict):
+    characters: Annotated[str, Field(min_length=1)]
+
+
+class Gradcam(Strict):
+    texts: PositiveInt
+    characters: PositiveInt
+
+
+class Params(Settings):
+    dataset: str
+    datasets: dict[Annotated[str, Field(pattern=r"^\w[\w-]*$")], Dataset]
+    launcher: str
+    neighbors: Neighbors
+    gradcam: Gradcam
+
+    @model_validator(mode="after")
+    def _dataset_exists_and_is_watched(self) -> Self:
+        if self.dataset not in self.datasets:
+            raise ValueError(f"dataset is {self.dataset!r}; choose from {', '.join(self.datasets)}")
+        inputs = [getattr(self.source, field, None) for field in ("path", "manifest")]
+        for path in filter(None, [*inputs, *self.fonts]):
+            if not any(Path(os.path.relpath(path)).is_relative_to(place) for place in _WATCHED):
+                raise ValueError(
+                    f"DVC would not notice when {path} changes; move or link it into {OWN_FILES} "
+                    "and give that path"
+                )
+        return self
+
+    @property
+    def source(self) -> Source:
+        return self.datasets[self.dataset]
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
+
+
+def read_params(overrides: list[str] | None = None) -> Params:
+    yaml = YAML(typ="safe")  # YAML 1.2, as DVC reads it: 1e-3 is a number and `no` is a word
+    try:
+        values = yaml.load(Path("params.yaml"))
+        for override in overrides or []:
+            name, _, value = override.partition("=")
+            *blocks, key = name.split(".")
+            block = values
+            for part in blocks:
+                block = block.setdefault(part, {})
+            block[key] = yaml.load(value)
+    except (YAMLError, AttributeError, TypeError) as error:
+        raise CeclcnnError(f"cannot read the parameters: {error}") from None
+    return checked(Params, values)

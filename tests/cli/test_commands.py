@@ -1,0 +1,106 @@
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from ceclcnn.cli import app
+from ceclcnn.progress import log
+
+
+def run(*arguments, stdin=None):
+    handlers, level = log.handlers, log.level
+    result = CliRunner().invoke(app, list(map(str, arguments)), input=stdin)
+    log.handlers = handlers
+    log.setLevel(level)
+    assert result.exception is None or isinstance(result.exception, SystemExit), result.exception
+    return result
+
+
+@pytest.fixture(scope="module")
+def model(trained, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "terms.model"
+    trained().save(path)
+    return path
+
+
+def test_train_prints_held_out_scores_beside_the_baselines(terms_csv, tmp_path):
+    result = run("train", terms_csv, "--output", tmp_path / "new.model", "--epochs", 4)
+    assert "48 held-out texts: ceclcnn-plus 100.0%, baseline (ngram-svm) 100.0%" in result.stdout
+    assert "baseline recall" in result.stdout and "illness" in result.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["new.model"]
+
+
+def test_predict_keeps_every_row_and_column_and_hands_over_no_formula(model, tmp_path):
+    path = tmp_path / "new.csv"
+    path.write_bytes('番号,本文\r\n-1,"鮫\nの"\r\n02,\r\nNA,=1+1松\r\n'.encode("cp932"))
+    result = run("predict", model, path, "--text-column", "本文", "--top-k", 2)
+    header, *rows = csv.reader(io.StringIO(result.stdout))
+    assert header == ["番号", "本文", "prediction", "confidence", "prediction_2", "confidence_2"]
+    assert [row[:2] for row in rows] == [["-1", "鮫\nの"], ["02", ""], ["NA", "'=1+1松"]]
+    assert (rows[0][2], rows[2][2]) == ("fish", "tree")
+    assert all(float(row[3]) >= float(row[5]) for row in rows)
+
+
+def test_predict_reads_plain_lines_from_stdin(model):
+    result = run("predict", model, "--jsonl", stdin="鮫\n\n松\n")
+    rows = list(map(json.loads, result.stdout.splitlines()))
+    assert [row["text"] for row in rows] == ["鮫", "", "松"]
+    assert (rows[0]["prediction"], rows[2]["prediction"]) == ("fish", "tree")
+
+
+def test_evaluate(model, tmp_path):
+    path = tmp_path / "test.csv"
+    path.write_text("text,label\n鮫,fish\n松,tree\n杉,fish\n痛,illness\n", encoding="utf-8")
+    assert "4 texts: 75.0%" in run("evaluate", model, path).stdout
+    scores = json.loads(run("evaluate", model, path, "--json").stdout)
+    assert (scores["accuracy"], scores["classes"][0]["recall"]) == (0.75, 0.5)
+
+
+def test_explain_and_neighbors(model, tmp_path):
+    result = run("explain", model, "[red]の鮫\x1b", "--output", tmp_path / "why.html")
+    assert result.stdout.splitlines()[1] == "[red]の鮫␛"
+    assert "strongest: 鮫" in run("explain", model, "-", stdin="のの鮫\n").stdout
+    assert ">鮫</span>" in (tmp_path / "why.html").read_text(encoding="utf-8")
+    assert run("neighbors", model, "鮫").stdout[3] in "鮪鯖鰯鯛鮭鰹鯉"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "content", "message"),
+    [
+        ("train FILE -o OLD", "body,label\n鮫,a\n松,b", "'body', 'label'"),
+        ("train FILE -o OLD", "text,label\n鮫,a\n松,", "row 3"),
+        ("train FILE -o OLD", "text,label\n鮫,a\n松,a", "at least two classes"),
+        ("train FILE -o OLD --wt-ratio 2", "", "wt_ratio is 2.0"),
+        ("train FILE -o OLD --font FILE", "text,label\n鮫,a\n松,b", "as a font"),
+        ("train FILE -o FILE", "text,label\n鮫,a\n松,b", "one of the input files"),
+        ("evaluate OLD FILE", "text,label\n鮫,fish\n松,bird", "in.csv: row 3 has the label 'bird'"),
+        ("predict FILE FILE -o OLD", "text\n鮫", "not a ceclcnn model"),
+        ("predict MODEL FILE -o OLD", "a,b\n鮫,松", "'a', 'b'"),
+        ("predict OLD absent.csv", "", "absent.csv: No such file"),
+        ("explain OLD 鮫 -o OLD", "", "one of the input files"),
+    ],
+)
+def test_a_failed_run_names_its_cause_and_damages_nothing(
+    arguments, content, message, model, tmp_path
+):
+    paths = {"FILE": tmp_path / "in.csv", "OLD": tmp_path / "old.model", "MODEL": model}
+    paths["FILE"].write_text(content, encoding="utf-8")
+    shutil.copy(model, paths["OLD"])
+    result = run(*(paths.get(word, word) for word in arguments.split()))
+    assert result.exit_code == 1 and message in result.output
+    assert paths["OLD"].read_bytes() == model.read_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "old.model"]
+
+
+def test_help_and_the_data_stages_import_nothing_heavy():
+    def imported(modules):
+        code = f"import sys, {modules}; print(*sys.modules)"
+        return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+    assert not imported("ceclcnn.cli") & {"torch", "numpy", "pandas", "pydantic"}
+    assert not imported("stages.ingest, stages.atlas") & {"torch", "sklearn"}

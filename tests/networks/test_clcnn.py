@@ -1,0 +1,87 @@
+"""The fast network against the paper's algorithm written plainly."""
+
+import numpy as np
+import pytest
+import torch
+from torch.nn.functional import cross_entropy
+from torch.testing import assert_close
+
+from benchmarks.plain import PlainCeclcnn
+from ceclcnn.glyphs.fonts import draw_glyphs
+from ceclcnn.networks import clcnn
+from ceclcnn.networks.models import build_network, initialise
+from ceclcnn.networks.network import with_blank
+from ceclcnn.settings import Settings
+from ceclcnn.spans import Spans
+from ceclcnn.training.batches import augment
+
+IMAGES = draw_glyphs(map(ord, "吾輩は猫である。名前まだ無い "), [])[0]
+SHAPES = pytest.mark.parametrize(("chunk", "stride"), [(128, 3), (45, 3), (12, 1)])
+
+
+def pair(chunk, stride):
+    torch.manual_seed(0)
+    ours = build_network("ceclcnn", classes=3, chunk=chunk)
+    initialise(ours, IMAGES)
+    for parameter in ours.head.parameters():  # biases and tied weights would hide mistakes
+        parameter.data += 0.01 * torch.randn_like(parameter)
+    plain = PlainCeclcnn(classes=3, chunk=chunk, stride=stride)
+    plain.copy_weights(ours)
+    return ours, plain
+
+
+def random_texts(*lengths):
+    lengths = np.array(lengths)
+    rows = np.random.default_rng(0).integers(1, len(IMAGES) + 1, lengths.sum())
+    return Spans(rows, np.cumsum(lengths) - lengths, lengths)
+
+
+@SHAPES
+@pytest.mark.parametrize(
+    "options",
+    [{"wt_ratio": 0, "re_prob": 0}, {"wt_ratio": 0.3}, {"wt_ratio": 0.3, "wt_mode": "element"}],
+)
+def test_logits_and_gradients_equal_the_plain_ones(chunk, stride, options):
+    ours, plain = pair(chunk, stride)
+    labels = np.array([0, 1, 2])
+    rng = np.random.default_rng(0)
+    batch = augment(random_texts(chunk, 1, chunk // 2), labels, IMAGES, Settings(**options), rng)
+    rows = batch.chunks.padded(chunk)
+    gain = np.zeros((*rows.shape, 128), np.float32)
+    gain[rows > 0] = batch.gain
+
+    logits = ours(batch), plain(torch.tensor(batch.images[rows - 1]), torch.tensor(gain))
+    assert_close(*logits, atol=1e-4, rtol=1e-4)
+    for each in logits:
+        cross_entropy(each, torch.tensor(labels)).backward()
+    for fast, slow in zip(ours.parameters(), plain.parameters(), strict=True):
+        assert (fast.grad - slow.grad).norm() < 1e-3 * slow.grad.norm()
+
+
+@SHAPES
+@torch.no_grad()
+def test_one_dilated_pass_equals_sliding_the_window(chunk, stride, monkeypatch):
+    monkeypatch.setattr(clcnn, "_WINDOWS_A_PASS", 7)
+    ours, plain = pair(chunk, stride)
+    texts = random_texts(chunk + 9, 0, 5, chunk + 1, chunk)
+    scores = ours.head.read(ours.head.tables(with_blank(ours.encode(IMAGES))), texts)
+    for index, length in enumerate(texts.lengths):
+        rows = torch.tensor(texts[index : index + 1].padded(max(chunk, length))[0])
+        windows = rows.unfold(0, chunk, 1)
+        logits = plain(torch.tensor(IMAGES)[windows - 1], (windows > 0)[..., None])
+        assert_close(scores[index], logits.softmax(1).mean(0).log(), atol=1e-4, rtol=1e-4)
+
+
+def test_the_layers_have_the_papers_sizes():
+    head = build_network("ceclcnn", classes=10, chunk=128).head
+    assert (head.hidden.in_features, head.hidden.out_features) == (5120, 1024)
+
+
+@torch.no_grad()
+def test_padding_is_not_a_space():
+    ours, _ = pair(12, 1)
+    padded_and_spaced = Spans(
+        np.array([1] + [len(IMAGES)] * 11), np.zeros(2, int), np.array([1, 12])
+    )
+    padded, spaced = ours.head(ours.head.tables(with_blank(ours.encode(IMAGES))), padded_and_spaced)
+    assert (padded - spaced).abs().max() > 0.01

@@ -1,0 +1,128 @@
+import logging
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from ceclcnn import CeclcnnError, Classifier
+from ceclcnn.inference.model import Model
+from ceclcnn.settings import settings_from
+from ceclcnn.sources.tables import UserFile
+from ceclcnn.training import checkpoint, ngram_fit
+from ceclcnn.training.fit import fit_model
+from ceclcnn.training.trainer import Trainer, best_epoch
+
+# `ceclcnn train`, saving at every step and killing itself at one of its calls of a function.
+KILLED_RUN = """
+import os, signal, sys
+from ceclcnn.cli import app
+from ceclcnn.training import checkpoint, trainer
+
+checkpoint.SECONDS_BETWEEN_SAVES = 0
+owner, name, calls = eval(sys.argv.pop(1))
+original = getattr(owner, name)
+
+def fatal(*arguments):
+    global calls
+    calls -= 1
+    if calls == 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return original(*arguments)
+
+setattr(owner, name, fatal)
+app()
+"""
+
+
+@pytest.fixture(scope="module")
+def corpus(terms_csv):
+    return UserFile(path=terms_csv).corpus()
+
+
+def test_a_run_killed_three_times_ends_with_the_unbroken_runs_model(terms_csv, corpus, tmp_path):
+    def run(moment):
+        arguments = ["train", terms_csv, "--output", tmp_path / "resumed", "--epochs", "3"]
+        command = [sys.executable, "-c", KILLED_RUN, moment, *arguments]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    in_a_step, in_a_save = "trainer.Trainer, 'step', 5", "os, 'fsync', 9"
+    for moment in in_a_step, in_a_save, "trainer.Trainer, '_end_epoch', 1":
+        assert run(moment).returncode == -signal.SIGKILL
+        assert not (tmp_path / "resumed").exists()
+    assert "resuming from step 21" in run("os, 'fsync', -1").stderr
+    fit_model(corpus, settings_from(epochs=3)).save(tmp_path / "unbroken")
+    assert (tmp_path / "resumed").read_bytes() == (tmp_path / "unbroken").read_bytes()
+    assert not (tmp_path / "resumed.checkpoint").exists()
+
+
+@pytest.mark.parametrize("change", ["nothing", "settings", "text", "label", "damage"])
+def test_only_the_same_run_resumes_from_a_checkpoint(corpus, change, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+    path, options = tmp_path / "checkpoint", {"epochs": 1, "batch_size": 100}
+    fit_model(corpus, settings_from(**options), checkpoint=path)
+    if change == "settings":
+        options["wt_ratio"] = 0.2
+    elif change == "damage":
+        path.write_bytes(path.read_bytes()[:-9])
+    elif change != "nothing":
+        corpus = corpus.assign(**{change: np.roll(corpus[change], 1)})
+    with caplog.at_level(logging.INFO, "ceclcnn"):
+        fit_model(corpus, settings_from(**options), checkpoint=path)
+    assert ("resuming" in caplog.text) == (change == "nothing")
+
+
+def test_test_rows_have_no_effect_on_the_model(corpus, tmp_path):
+    spoilt = corpus.assign(text=corpus["text"].mask(corpus["split"] == "test", "鬱"))
+    for name, rows in ("a", corpus), ("b", spoilt):
+        fit_model(rows, settings_from(epochs=1)).save(tmp_path / name)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+def test_the_best_epochs_weights_are_kept(corpus):
+    # With validation labels rotated, the more the network learns the worse it validates.
+    rotated = corpus["label"].map({"fish": "tree", "tree": "illness", "illness": "fish"})
+    rows = corpus.assign(label=corpus["label"].mask(corpus["split"] == "val", rotated))
+    model = fit_model(rows, settings_from(epochs=12, learning_rate=2e-4))
+    best, validation = best_epoch(model.history), rows[rows["split"] == "val"]
+    assert best["val_accuracy"] > model.history[-1]["val_accuracy"]
+    alone = Model(model.classes, model.settings, reader=model.reader, network_weight=1)
+    predicted = alone.best_classes(validation["text"].tolist(), 1)["prediction"]
+    assert (predicted == validation["label"]).mean() == best["val_accuracy"]
+
+
+def test_a_diverged_run_fails_with_a_message(terms):
+    with pytest.raises(CeclcnnError, match=r"diverged at step .* lower learning_rate"):
+        Classifier("ceclcnn", learning_rate=100, epochs=2).fit(*terms)
+
+
+@pytest.mark.parametrize("model", ["ceclcnn", "ceclcnn-plus"])
+def test_bfloat16_gives_nearly_float32s_loss(model, monkeypatch):
+    losses, step = [], Trainer.step
+    monkeypatch.setattr(Trainer, "step", lambda *a: losses.append(step(*a)) or losses[-1])
+    rows = pd.DataFrame({"id": "", "text": ["鮫の", "松"], "label": ["a", "b"], "split": "train"})
+    for precision in "float32", "bfloat16":
+        fit_model(rows, settings_from(model=model, epochs=1, precision=precision))
+    assert losses[0][0] != losses[1][0]
+    assert losses[0][0] == pytest.approx(losses[1][0], abs=0.03)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@pytest.mark.parametrize("model", ["ceclcnn", "ceclcnn-plus"])
+def test_a_model_trained_on_cuda_predicts_the_same_on_a_cpu(model, terms, tmp_path, monkeypatch):
+    on_gpu = Classifier(model, epochs=3, device="cuda").fit(*terms)
+    on_gpu.save(tmp_path / "model")
+    expected = on_gpu.predict_proba(terms[0])
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    on_cpu = Classifier.load(tmp_path / "model").predict_proba(terms[0])
+    assert np.abs(on_cpu - expected).max() < 0.01
+
+
+def test_a_corpus_past_the_solvers_size_keeps_its_small_classes(monkeypatch):
+    monkeypatch.setattr(ngram_fit, "MOST_CHARACTERS", 200)
+    texts = [f"松{i}" for i in range(500)] + [f"鮫鮪{i}" for i in range(12)]
+    model = Classifier("ngram-svm").fit(texts, ["tree"] * 500 + ["fish"] * 12)
+    assert model.predict(["鮫鮪", "松"]).tolist() == ["fish", "tree"]
