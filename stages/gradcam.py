@@ -2,6 +2,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ceclcnn.analysis.gradcam import deletion_test, explain_all, named_text, sample_texts
+from ceclcnn.inference.explanation import explain
 from ceclcnn.inference.model import Model
 from ceclcnn.outputs import write_json
 from ceclcnn.sources.corpus import read_corpus
@@ -22,7 +23,7 @@ def gradcam(
     shown = list(zip(sample.to_dict("records"), explanations, strict=True))
     if params.source.gradcam_work:
         named = named_text(rows, params.source.gradcam_work, characters=characters)
-        shown.insert(0, (named.to_dict("records")[0], *explain_all(trained, [*named["text"]])))
+        shown.insert(0, (named, explain(trained, named["text"])))
     write_json(highlights, [{"row": row, "explanation": asdict(why)} for row, why in shown])
 
 

@@ -16,12 +16,12 @@ def sample_texts(corpus: pd.DataFrame, *, count: int, characters: int) -> pd.Dat
     return drawn.assign(text=drawn["text"].str[:characters])
 
 
-def named_text(corpus: pd.DataFrame, name: str, *, characters: int) -> pd.DataFrame:
+def named_text(corpus: pd.DataFrame, name: str, *, characters: int) -> dict[str, str]:
     """The beginning of the first text whose id contains `name`."""
-    found = corpus[corpus["id"].str.contains(name, regex=False)].head(1)
+    found = corpus[corpus["id"].str.contains(name, regex=False)]
     if found.empty:
         raise CeclcnnError(f"gradcam_work is {name!r}, but no text's id contains that")
-    return found.assign(text=found["text"].str[:characters])
+    return found.iloc[0].to_dict() | {"text": found["text"].iloc[0][:characters]}
 
 
 def explain_all(model: Model, texts: list[str]) -> list[Explanation]:

@@ -95,7 +95,7 @@ class Model:
             "long_documents": self.long_documents,
             "history": self.history,
         }
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for name, part in {"ngrams": self.ngrams, "reader": self.reader}.items():
             if part:
                 header[name], own = part.state()
@@ -109,7 +109,8 @@ class Model:
             if name in header:
                 own = {k.split("/")[1]: v for k, v in arrays.items() if k.startswith(f"{name}/")}
                 header[name] = restore(header[name], own)
-        return cls(**header | {"settings": Settings(**header["settings"])})
+        header["settings"] = Settings(**header["settings"])
+        return cls(**header)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -1,9 +1,8 @@
-"""TF-IDF of character n-grams, computed on integer arrays.
+"""TF-IDF of character 1-, 2- and 3-grams, computed on integer arrays.
 
-A pattern such as "ccc" or "c_c" gives a view (see `views`) for each position of an n-gram, or _
-for one that is skipped. Up to three symbols of 21 bits make an exact 64-bit key, with no hashing.
-With the plain patterns the result is that of scikit-learn's TfidfVectorizer (sublinear, L2) on
-texts that carry start and end marks.
+Three code points of 21 bits make an exact 64-bit key, with no strings and no hashing. As fitted,
+the rows are those of scikit-learn's TfidfVectorizer (sublinear, L2) on texts that carry start and
+end marks.
 """
 
 from collections.abc import Iterator
@@ -14,70 +13,60 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ceclcnn.ngrams.views import END, START, viewed
-from ceclcnn.spans import Spans, count_up
+from ceclcnn.spans import CODE_POINTS, Spans
 
-BLOCK = 32_768
-"""Characters handled at a time: few enough for the intermediate arrays to stay in the cache."""
+SIZES = (1, 2, 3)
+_START, _END = CODE_POINTS, CODE_POINTS + 1
+# Characters handled at a time: few enough for the intermediate arrays to stay in the cache.
+_BLOCK = 32_768
 
 
 @dataclass(frozen=True)
 class Features:
-    vocabulary: dict[str, np.ndarray]
-    """Each pattern's keys. Columns follow the patterns' order, then the keys'."""
-    idf: np.ndarray
+    vocabulary: list[np.ndarray]
+    """The keys of each size of n-gram. Columns follow them in order."""
+    scales: np.ndarray
+    """What each column's 1 + log(count) is multiplied by."""
+    norm_power: float = 1.0
+    """A row is divided by this power of its Euclidean length."""
 
     @classmethod
-    def fit(
-        cls, texts: Spans, patterns: tuple[str, ...], *, most: int
-    ) -> tuple["Features", sparse.csr_array]:
-        """Learn the `most` commonest n-grams of `texts`, and return the texts' matrix too."""
+    def fit(cls, texts: Spans, *, most: int) -> tuple["Features", sparse.csr_array]:
+        """Learn the `most` commonest n-grams of `texts`. Also returns the texts' `frequencies`."""
         marked = _marked(texts)
-        found = {pattern: _count_keys(marked, pattern) for pattern in patterns}
-        counts = np.concatenate([count for _, count in found.values()])
-        kept = np.zeros(len(counts), dtype=bool)
-        kept[np.argsort(-counts, kind="stable")[:most]] = True
-        edges = np.cumsum([len(keys) for keys, _ in found.values()])
-        vocabulary = {
-            pattern: keys[keep]
-            for (pattern, (keys, _)), keep in zip(
-                found.items(), np.split(kept, edges), strict=False
-            )
-        }
+        keys, counts = zip(*(_count_keys(marked, size) for size in SIZES), strict=True)
+        kept = np.zeros(sum(map(len, keys)), dtype=bool)
+        kept[np.argsort(-np.concatenate(counts), kind="stable")[:most]] = True
+        kept_of_size = np.split(kept, np.cumsum(list(map(len, keys)))[:-1])
+        vocabulary = [found[keep] for found, keep in zip(keys, kept_of_size, strict=True)]
         counter = cls(vocabulary, np.ones(kept.sum(), dtype=np.float32))
-        frequencies = sparse.vstack(list(map(counter._frequencies, _blocks(texts))), format="csr")
-        in_texts = np.bincount(frequencies.indices, minlength=len(counter.idf))
-        features = cls(vocabulary, (1 + np.log((1 + len(texts)) / (1 + in_texts))).astype("f4"))
-        return features, features._weighted(frequencies)
+        frequencies = sparse.vstack(list(map(counter.frequencies, _blocks(texts))), format="csr")
+        in_texts = np.bincount(frequencies.indices, minlength=kept.sum())
+        idf = 1 + np.log((1 + len(texts)) / (1 + in_texts))
+        return cls(vocabulary, idf.astype(np.float32)), frequencies
 
     def matrices(self, texts: Spans) -> Iterator[sparse.csr_array]:
         """The (texts, features) matrix, a block of texts at a time."""
-        return (self._weighted(self._frequencies(block)) for block in _blocks(texts))
+        return (self.weighted(self.frequencies(block)) for block in _blocks(texts))
 
     def columns(self, texts: Spans) -> np.ndarray:
-        """(positions, patterns): the column of the n-gram that starts there, or -1.
+        """(sizes, positions): the column of the n-gram that starts there, or -1.
 
         Positions run through the texts end to end, each between its start and end marks.
         """
         marked = _marked(texts)
-        columns = np.full((len(marked), len(self.vocabulary)), -1, dtype=np.int64)
-        first = 0
-        for slot, (pattern, index) in enumerate(self._indexes.items()):
+        columns, first = np.full((len(SIZES), len(marked)), -1, dtype=np.int64), 0
+        for row, size, index in zip(columns, SIZES, self._indexes, strict=True):
             # An n-gram that runs into the next text needs no mask: it is in no vocabulary.
-            found = index.get_indexer(_keys(marked, pattern))
-            np.add(found, first, out=columns[: len(found), slot], where=found >= 0)
+            found = index.get_indexer(_keys(marked, size))
+            row[: len(found)] = np.where(found >= 0, found + first, -1)
             first += len(index)
         return columns
 
-    @cached_property
-    def _indexes(self) -> dict[str, pd.Index]:
-        return {pattern: pd.Index(keys) for pattern, keys in self.vocabulary.items()}
-
-    def _frequencies(self, texts: Spans) -> sparse.csr_array:
+    def frequencies(self, texts: Spans) -> sparse.csr_array:
         """1 + log(count) of each known n-gram, by one sort of (text, column) pairs."""
-        columns = self.columns(texts)
         rows = np.arange(len(texts) + 1) << 32
-        pairs = (columns | np.repeat(rows[:-1], texts.lengths + 2)[:, None]).ravel()
+        pairs = (self.columns(texts) | np.repeat(rows[:-1], texts.lengths + 2)).ravel()
         pairs = pairs[pairs >= 0]
         pairs.sort()
         firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
@@ -87,43 +76,44 @@ class Features:
             pairs.astype(np.int32),
             np.searchsorted(pairs, rows).astype(np.int32),
         )
-        return sparse.csr_array(arrays, shape=(len(texts), len(self.idf)))
+        return sparse.csr_array(arrays, shape=(len(texts), len(self.scales)))
 
-    def _weighted(self, matrix: sparse.csr_array) -> sparse.csr_array:
-        matrix.data *= self.idf[matrix.indices]
-        sizes = np.diff(matrix.indptr)
-        squares = np.add.reduceat(matrix.data**2, matrix.indptr[:-1][sizes > 0])
-        matrix.data /= np.repeat(np.sqrt(squares), sizes[sizes > 0])
-        return matrix
+    def weighted(self, frequencies: sparse.csr_array) -> sparse.csr_array:
+        values = frequencies.data * self.scales[frequencies.indices]
+        sizes = np.diff(frequencies.indptr)
+        squares = np.add.reduceat(values**2, frequencies.indptr[:-1][sizes > 0])
+        values /= np.repeat(squares ** (self.norm_power / 2), sizes[sizes > 0])
+        return sparse.csr_array(
+            (values, frequencies.indices, frequencies.indptr), frequencies.shape
+        )
+
+    @cached_property
+    def _indexes(self) -> list[pd.Index]:
+        return [pd.Index(keys) for keys in self.vocabulary]
 
 
 def _blocks(texts: Spans) -> Iterator[Spans]:
-    return (texts[block] for block in texts.blocks(BLOCK))
+    return (texts[block] for block in texts.blocks(_BLOCK))
 
 
 def _marked(texts: Spans) -> np.ndarray:
     ends = np.cumsum(texts.lengths + 2)
-    marked = np.full(ends[-1], END, dtype=np.int64)
-    marked[ends - texts.lengths - 2] = START
-    marked[np.repeat(ends - texts.lengths - 1, texts.lengths) + count_up(texts.lengths)] = (
-        texts.flat()
-    )
+    marked = np.zeros(ends[-1], dtype=np.int64)
+    marked[ends - texts.lengths - 2], marked[ends - 1] = _START, _END
+    marked[marked == 0] = texts.flat()
     return marked
 
 
-def _keys(marked: np.ndarray, pattern: str) -> np.ndarray:
-    count = max(0, len(marked) - len(pattern) + 1)
-    keys = np.zeros(count, dtype=np.int64)
-    for offset, view in enumerate(pattern):
-        if view != "_":
-            keys <<= 21
-            keys |= viewed(marked[offset : offset + count], view)
+def _keys(marked: np.ndarray, size: int) -> np.ndarray:
+    keys = marked
+    for offset in range(1, size):
+        keys = keys[:-1] << 21 | marked[offset:]
     return keys
 
 
-def _count_keys(marked: np.ndarray, pattern: str) -> tuple[np.ndarray, np.ndarray]:
-    keys = _keys(marked, pattern)
+def _count_keys(marked: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    keys = _keys(marked, size)
     within_one_text = np.ones(len(keys), dtype=bool)
-    for offset in range(1, len(pattern)):
-        within_one_text &= marked[offset : offset + len(keys)] != START
+    for offset in range(1, size):
+        within_one_text &= marked[offset : offset + len(keys)] != _START
     return np.unique(keys[within_one_text], return_counts=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ceclcnn.ngrams.features import Features
+from ceclcnn.ngrams.features import SIZES, Features
 from ceclcnn.spans import Spans, mean_by_owner
 
 
@@ -32,26 +32,26 @@ class NgramModel:
     def _attribute(self, piece: Spans, direction: np.ndarray) -> np.ndarray:
         (row,) = self.features.matrices(piece)
         columns, length = self.features.columns(piece), piece.lengths[0]
-        positions, slots = np.nonzero(columns >= 0)
-        entries = np.searchsorted(row.indices, columns[positions, slots])
+        slots, positions = np.nonzero(columns >= 0)
+        entries = np.searchsorted(row.indices, columns[slots, positions])
         terms = row.data * (self.weights[row.indices] @ direction) / np.bincount(entries)
         parts = np.zeros(length)
-        for slot, pattern in enumerate(self.features.vocabulary):
-            offsets = np.flatnonzero(np.array(list(pattern)) != "_")
+        for slot, size in enumerate(SIZES):
             # The share of a start or end mark goes to the character next to it.
-            characters = (positions[slots == slot, None] + offsets - 1).clip(0, length - 1)
-            np.add.at(parts, characters, terms[entries[slots == slot], None] / len(offsets))
+            characters = (positions[slots == slot, None] + np.arange(size) - 1).clip(0, length - 1)
+            np.add.at(parts, characters, terms[entries[slots == slot], None] / size)
         return parts
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        vocabulary = self.features.vocabulary
-        arrays = {f"keys.{pattern}": keys for pattern, keys in vocabulary.items()}
-        arrays |= {"idf": self.features.idf, "bias": self.bias}
+        features = self.features
+        arrays = {f"keys{n}": keys for n, keys in zip(SIZES, features.vocabulary, strict=True)}
+        arrays |= {"scales": features.scales, "bias": self.bias}
         arrays["weights"] = self.weights.astype(np.float16)
-        return {"patterns": list(vocabulary), "longest_piece": self.longest_piece}, arrays
+        return {"norm_power": features.norm_power, "longest_piece": self.longest_piece}, arrays
 
     @classmethod
     def from_state(cls, header: dict[str, Any], arrays: dict[str, np.ndarray]) -> "NgramModel":
-        vocabulary = {pattern: arrays[f"keys.{pattern}"] for pattern in header["patterns"]}
-        features, weights = Features(vocabulary, arrays["idf"]), arrays["weights"]
-        return cls(features, weights.astype(np.float32), arrays["bias"], header["longest_piece"])
+        vocabulary = [arrays[f"keys{size}"] for size in SIZES]
+        features = Features(vocabulary, arrays["scales"], header["norm_power"])
+        weights = arrays["weights"].astype(np.float32)
+        return cls(features, weights, arrays["bias"], header["longest_piece"])

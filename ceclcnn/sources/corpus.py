@@ -42,7 +42,7 @@ def build_corpus(rows: pd.DataFrame, *, seed: int, test_share: float = TEST_SHAR
     Otherwise the split is stratified by label and keeps equal texts, and groups, together.
     """
     rows = rows.assign(text=[normalise(text) for text in rows["text"]])
-    rows = _dropping(rows, rows["text"].str.strip() == "", "have no text")
+    rows = _dropping(rows, rows["text"].astype(str).str.strip() == "", "have no text")
     _check_labels(rows["label"])
     if "split" not in rows:
         rows["split"] = _draw_splits(rows, {"test": test_share, "val": VALIDATION_SHARE}, seed)

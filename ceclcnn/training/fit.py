@@ -34,7 +34,8 @@ def fit_model(
     if long_documents:  # a handful of works could not tell one epoch or setting from another
         validation = validation.windows()
 
-    reader, linear, history, scores, usual = None, None, [], [], []
+    reader, linear, scores, usual = None, None, [], []
+    history: list[dict[str, float]] = []
     if settings.model != "ngram-svm":
         reader, history = fit_network(
             train, validation, settings, classes=len(classes), atlas=atlas, checkpoint=checkpoint

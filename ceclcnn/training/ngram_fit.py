@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ceclcnn.ngrams.evidence import class_evidence, sharpened
 from ceclcnn.ngrams.features import Features
 from ceclcnn.ngrams.linear import NgramModel
-from ceclcnn.ngrams.solvers import Linear, search_svm, solve_bayes, solve_svm
+from ceclcnn.ngrams.svm import Linear, search_svm, solve_svm
 from ceclcnn.progress import log
 from ceclcnn.spans import count_up
 from ceclcnn.windows import LONGEST_PIECE, WINDOW, Examples
 
-PLAIN_PATTERNS = ("c", "cc", "ccc")
-PLUS_PATTERNS = (*PLAIN_PATTERNS, "c_c")
 _MOST_FEATURES = 1_000_000
 _MOST_WEIGHTS = 100_000_000
 # liblinear holds every n-gram of every text at once, at about 30 bytes each with our own copy.
@@ -49,23 +48,31 @@ def fit_linear_terms(
     longest_piece = WINDOW if long_documents else LONGEST_PIECE
     train = _sampled(train.pieces(longest_piece))
     most = min(_MOST_FEATURES, _MOST_WEIGHTS // (int(train.labels.max()) + 1))
-    features, rows = Features.fit(train.texts, PLUS_PATTERNS if plus else PLAIN_PATTERNS, most=most)
-    if plus:
-        svm = solve_svm(rows, train.labels, cost=1, balanced=True)
-        terms, usual = [svm, solve_bayes(rows, train.labels)], [1.5, 0.2]
-        if not long_documents:
-            # Both other terms treat the classes as equally common; this one knows better.
-            shares = np.log(np.bincount(train.labels) / len(train))
-            terms.append(Linear(np.broadcast_to(np.float32(0), svm.weights.shape), shares))
-            usual.append(0.3)
-        return LinearTerms(features, longest_piece, terms, usual)
-    if len(validation):
-        pieces = validation.pieces(longest_piece)
-        validation_rows = sparse.vstack(list(features.matrices(pieces.texts)))
-        svm = search_svm(rows, train.labels, validation_rows, pieces.labels)
-    else:
-        svm = solve_svm(rows, train.labels, cost=1, balanced=True)
-    return LinearTerms(features, longest_piece, [svm], [3.0])
+    features, frequencies = Features.fit(train.texts, most=most)
+    if not plus:
+        svm = _fit_svm(features, frequencies, train.labels, validation.pieces(longest_piece))
+        return LinearTerms(features, longest_piece, [svm], [3.0])
+
+    evidence = class_evidence(frequencies, train.labels)
+    features = sharpened(features, frequencies, evidence, train.labels)
+    svm = _fit_svm(features, frequencies, train.labels, validation.pieces(longest_piece))
+    terms, usual = [svm, Linear(evidence, np.zeros_like(svm.bias))], [1.5, 0.2]
+    if not long_documents:
+        # The evidence is relative to the classes' shares; this term puts them back.
+        shares = np.log(np.bincount(train.labels) / len(train))
+        terms.append(Linear(np.broadcast_to(np.float32(0), evidence.shape), shares))
+        usual.append(0.3)
+    return LinearTerms(features, longest_piece, terms, usual)
+
+
+def _fit_svm(
+    features: Features, frequencies: sparse.csr_array, labels: np.ndarray, validation: Examples
+) -> Linear:
+    rows = features.weighted(frequencies)
+    if not len(validation):
+        return solve_svm(rows, labels, cost=1, balanced=True)
+    validation_rows = sparse.vstack(list(features.matrices(validation.texts)))
+    return search_svm(rows, labels, validation_rows, validation.labels)
 
 
 def _sampled(examples: Examples) -> Examples:

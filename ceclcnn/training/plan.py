@@ -43,7 +43,7 @@ def make_plan(lengths: np.ndarray, settings: Settings) -> Plan:
     else:
         # A step's cost is mostly its distinct glyphs, so large batches of titles come cheap.
         batch_size = min(chunks // 32, _PLUS_BATCH_CHARACTERS * chunks // int(lengths.sum()), 1024)
-        epochs = (3000 if long else 4000) / math.sqrt(chunks)
+        epochs = (2400 if long else 4000) / math.sqrt(chunks)
     batch_size = min(chunks, given.batch_size or max(batch_size, 16))
     return Plan(
         chunk=chunk,

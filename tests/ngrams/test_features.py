@@ -5,22 +5,20 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ceclcnn.ngrams.features import Features
-from ceclcnn.ngrams.views import viewed
-from ceclcnn.spans import Spans, code_points
+from ceclcnn.spans import Spans
 
 TEXTS = st.lists(st.text("猫犬𠮷a\0", max_size=9), min_size=1, max_size=6)
 
 
 def plain_ngrams(text):
     marked = f"^{text}$"
-    runs = [marked[i : i + n] for n in (1, 2, 3) for i in range(len(marked) - n + 1)]
-    return runs + [f"{run[0]}_{run[2]}" for run in runs if len(run) == 3]
+    return [marked[i : i + n] for n in (1, 2, 3) for i in range(len(marked) - n + 1)]
 
 
 @given(TEXTS, TEXTS)
 def test_rows_equal_scikit_learns_up_to_the_order_of_columns(train, new):
-    features, rows = Features.fit(Spans.of(train), ("c", "cc", "ccc", "c_c"), most=10**6)
-    ours = sparse.vstack([rows, *features.matrices(Spans.of(new))]).toarray()
+    features, rows = Features.fit(Spans.of(train), most=10**6)
+    ours = sparse.vstack([features.weighted(rows), *features.matrices(Spans.of(new))]).toarray()
     plain = TfidfVectorizer(analyzer=plain_ngrams, sublinear_tf=True).fit(train)
     theirs = plain.transform(train + new).toarray()
     assert ours.shape == theirs.shape
@@ -28,13 +26,5 @@ def test_rows_equal_scikit_learns_up_to_the_order_of_columns(train, new):
 
 
 def test_only_the_commonest_are_kept():
-    features, _ = Features.fit(Spans.of(["猫猫猫犬犬鮫"]), ("c",), most=2)
-    assert set(map(chr, features.vocabulary["c"])) == {"猫", "犬"}
-
-
-def test_views_of_characters():
-    def through(view, text):
-        return "".join(map(chr, viewed(code_points(text), view)))
-
-    assert through("r", "鮫痛披한7の") == "魚疒手하0の"
-    assert through("k", "吾輩はネコ。") == "一一はアア。"
+    features, _ = Features.fit(Spans.of(["猫猫猫犬犬鮫"]), most=2)
+    assert set(map(chr, features.vocabulary[0])) == {"猫", "犬"}

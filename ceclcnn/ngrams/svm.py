@@ -1,4 +1,4 @@
-"""Exactly solved linear models over TF-IDF rows. Each returns (features, classes) weights."""
+"""The linear SVM, solved exactly by liblinear, and the search for its settings."""
 
 import warnings
 from dataclasses import dataclass
@@ -12,8 +12,6 @@ from sklearn.svm import LinearSVC
 from ceclcnn.progress import log
 
 _COSTS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16)
-# How many texts' worth of the class shares an n-gram's own counts are mixed with.
-_BAYES_SMOOTHING = 2
 
 
 @dataclass(frozen=True)
@@ -68,18 +66,3 @@ def search_svm(
     assert best is not None
     log.info("n-gram SVM: C=%g, %s class weights", best[2], "with" if best[3] else "without")
     return best[1]
-
-
-def solve_bayes(rows: sparse.csr_array, labels: np.ndarray) -> Linear:
-    """Each n-gram's evidence on its own: log P(class | n-gram) / P(class).
-
-    An SVM learns nothing from the texts that it already gets right by a wide margin, so a rare
-    n-gram seen only there keeps a weight of zero. Counting does not miss it.
-    """
-    classes = labels.max() + 1
-    cells = rows.indices.astype(np.int64) * classes + np.repeat(labels, np.diff(rows.indptr))
-    counts = np.bincount(cells, minlength=rows.shape[1] * classes).reshape(-1, classes)
-    shares = np.bincount(labels) / len(labels)
-    totals = counts.sum(axis=1, keepdims=True) + _BAYES_SMOOTHING
-    evidence = np.log((counts / shares + _BAYES_SMOOTHING) / totals, dtype=np.float32)
-    return Linear(evidence, np.zeros(classes))
