@@ -45,10 +45,10 @@ class Params(Settings):
             raise ValueError(f"dataset is {self.dataset!r}; choose from {', '.join(self.datasets)}")
         inputs = [getattr(self.source, field, None) for field in ("path", "manifest")]
         for path in filter(None, [*inputs, *self.fonts]):
-            if not any(Path(os.path.relpath(path)).is_relative_to(place) for place in _WATCHED):
+            if not _is_watched(Path(os.path.relpath(path))):
                 raise ValueError(
-                    f"DVC would not notice when {path} changes; move or link it into {OWN_FILES} "
-                    "and give that path"
+                    f"DVC would not notice when {path} changes; move it into {OWN_FILES} and give "
+                    "that path (a link to a file will do, but not a link to a folder)"
                 )
         return self
 
@@ -59,6 +59,14 @@ class Params(Settings):
     @property
     def settings(self) -> Settings:
         return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
+
+
+def _is_watched(path: Path) -> bool:
+    """DVC reads through a link to a file, but does not walk into a linked folder."""
+    inside = (Path(root, name) for root, folders, _ in os.walk(path) for name in folders)
+    return any(map(path.is_relative_to, _WATCHED)) and not any(
+        place.is_symlink() and place.is_dir() for place in (path, *path.parents, *inside)
+    )
 
 
 def read_params(overrides: list[str] | None = None) -> Params:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ceclcnn.cli.rows import unguarded
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.glyphs.fonts import Font
 from ceclcnn.outputs import write_text
@@ -11,7 +12,7 @@ from ceclcnn.sources.corpus import read_corpus
 from stages.params import read_params
 from stages.runner import run
 
-_AS_WRITTEN = dict.fromkeys(["label", "actual", "predicted"], str)
+_AS_WRITTEN = dict.fromkeys(["label", "actual", "predicted"], unguarded)
 
 
 def report(data: Path, metrics: Path, page: Path) -> None:

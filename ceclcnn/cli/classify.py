@@ -91,7 +91,7 @@ def train(
         from ceclcnn.cli.display import print_comparison
         from ceclcnn.training.fit import fit_baseline, fit_model
 
-        checkpoint = output.with_name(f"{output.name}.checkpoint")
+        checkpoint = Path(f"{output}.checkpoint")
         with replacing(output) as scratch:
             trained = fit_model(corpus, settings, checkpoint=checkpoint)
             trained.save(scratch)
@@ -124,6 +124,9 @@ def predict(
         from ceclcnn.sources.tables import column, read_batches
 
         refuse_to_overwrite(output, model, file)
+        suffix = output.suffix.lower() if output else ""
+        if suffix in (".xlsx", ".xls", ".parquet", ".tsv"):
+            raise CeclcnnError(f"predict writes .csv or .jsonl, not {suffix}; rename the output")
         trained, stream = Model.load(model), sys.stdout.buffer
         if output:
             stream = stack.enter_context(stack.enter_context(replacing(output)).open("wb"))
@@ -132,7 +135,7 @@ def predict(
             with_columns(rows, trained.best_classes(column(rows, text_column).tolist(), top_k))
             for rows in batches
         )
-        (write_json_lines if jsonl else write_csv)(results, stream)
+        (write_json_lines if jsonl or suffix == ".jsonl" else write_csv)(results, stream)
 
 
 def evaluate(

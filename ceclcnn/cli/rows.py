@@ -4,7 +4,7 @@ Rows are assembled column by column in Arrow, so no Python code runs for each ce
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import pandas as pd
@@ -49,10 +49,10 @@ def write_json_lines(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
         _write_lines(members, stream)
 
 
-WRITERS: dict[str, Callable[[Iterable[pd.DataFrame], BinaryIO], None]] = {
-    "csv": write_csv,
-    "jsonl": write_json_lines,
-}
+def unguarded(cell: str) -> str:
+    """A cell of `write_csv` without the ' that keeps it from being a formula."""
+    guarded = cell.startswith("'") and pc.match_substring_regex(cell[1:], _FORMULA).as_py()
+    return cell[1:] if guarded else cell
 
 
 def with_columns(frame: pd.DataFrame, added: dict[str, object]) -> pd.DataFrame:

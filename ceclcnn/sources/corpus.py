@@ -16,6 +16,8 @@ from ceclcnn.text import normalise
 SPLITS = ("train", "val", "test")
 VALIDATION_SHARE = 0.1
 TEST_SHARE = 0.2
+# A class with fewer texts, or groups, than this cannot spare one for the split.
+_FEWEST_UNITS = {"test": 3, "val": 5}
 
 
 class Source(BaseModel):
@@ -48,10 +50,13 @@ def build_corpus(rows: pd.DataFrame, *, seed: int, test_share: float = TEST_SHAR
         rows["split"] = _draw_splits(rows, {"test": test_share, "val": VALIDATION_SHARE}, seed)
     else:
         rows = _without_leaks(rows)
+        _check_groups_are_whole(rows)
         train = rows["split"] == "train"
         if not (rows["split"] == "val").any():
             rows.loc[train, "split"] = _draw_splits(rows[train], {"val": VALIDATION_SHARE}, seed)
     _check_every_label_is_trained(rows)
+    sizes = ", ".join(f"{(rows['split'] == split).sum():,} {split}" for split in SPLITS)
+    log.info("%d classes; rows: %s", rows["label"].nunique(), sizes)
     return rows[["id", "text", "label", "split"]].astype(str).reset_index(drop=True)
 
 
@@ -92,6 +97,16 @@ def _check_every_label_is_trained(rows: pd.DataFrame) -> None:
         )
 
 
+def _check_groups_are_whole(rows: pd.DataFrame) -> None:
+    if "group" in rows:
+        splits = rows[rows["group"] != ""].groupby("group")["split"].nunique()
+        if (splits > 1).any():
+            raise CeclcnnError(
+                f"the group {splits.idxmax()!r} has rows in several splits, which would flatter "
+                'the score; mend the split column, or ignore either column by naming it ""'
+            )
+
+
 def _without_leaks(rows: pd.DataFrame) -> pd.DataFrame:
     """A text in several given splits stays in the latest, so that test data is kept as given."""
     rank = rows["split"].map({split: rank for rank, split in enumerate(SPLITS)})
@@ -111,17 +126,27 @@ def _draw_splits(rows: pd.DataFrame, shares: dict[str, float], seed: int) -> np.
     unit_split = np.full(len(unit_rows), "train", dtype=object)
     for label in np.unique(unit_label):
         left = order[unit_label[order] == label]
-        class_rows = unit_rows[left].sum()
+        class_rows, class_units = unit_rows[left].sum(), len(left)
         for split, share in shares.items():
-            # A unit goes in if its middle falls within the share.
-            middles = np.cumsum(unit_rows[left]) - unit_rows[left] / 2
-            count = max(int((middles < share * class_rows).sum()), int(share > 0))
-            count = min(count, len(left) - 1)  # every class keeps something to train on
-            unit_split[left[:count]], left = split, left[count:]
+            if share and class_units >= _FEWEST_UNITS[split]:
+                dealt = _fill(unit_rows[left], share * class_rows)
+                unit_split[left[dealt]], left = split, np.delete(left, dealt)
     # A class that only ever shares units with rarer ones may have been dealt away with them.
     for label in np.setdiff1d(labels, labels[unit_split[units] == "train"]):
         unit_split[units[labels == label][0]] = "train"
     return unit_split[units]
+
+
+def _fill(sizes: np.ndarray, wanted: float) -> np.ndarray:
+    """The first units that add up to about `wanted` rows, or else the smallest one.
+
+    A unit larger than that is passed over: groups that share a stock phrase such as 良い can
+    chain into one that holds most of the corpus.
+    """
+    fitting = np.flatnonzero(sizes <= wanted)
+    middles = np.cumsum(sizes[fitting]) - sizes[fitting] / 2
+    taken = fitting[middles < wanted][: len(sizes) - 1]
+    return taken if len(taken) else np.argsort(sizes, kind="stable")[: min(1, len(sizes) - 1)]
 
 
 def _units(rows: pd.DataFrame) -> np.ndarray:

@@ -7,6 +7,8 @@ from scipy.special import log_softmax
 # How hard the weights are held to their usual values. It matters when validation has a few dozen
 # rows, which could otherwise be fitted perfectly with certainty that nothing warrants.
 _PULL = 3.0
+# Less certainty needs less proof, so all weights may fall together against a much weaker pull.
+_PULL_ON_DOUBT = 0.2
 
 
 def fit_weights(
@@ -22,13 +24,19 @@ def fit_weights(
     )
     rows = np.arange(len(labels))
 
-    def loss(log_factors: np.ndarray) -> tuple[float, np.ndarray]:
-        factors = np.exp(log_factors)
+    pulls = np.array([_PULL_ON_DOUBT] + [_PULL] * len(usual))
+
+    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        """`logs` are those of a factor on all the weights, then of one on each."""
+        factors = np.exp(logs[0] + logs[1:])
         log_probabilities = log_softmax(parts @ factors, axis=1)
         expected = np.einsum("nc,nck->nk", np.exp(log_probabilities), parts)
-        value = -importance @ log_probabilities[rows, labels] + _PULL * log_factors @ log_factors
-        gradient = importance @ (expected - parts[rows, labels]) * factors + 2 * _PULL * log_factors
-        return value / len(labels), gradient / len(labels)
+        value = -importance @ log_probabilities[rows, labels] + pulls @ logs**2
+        slopes = importance @ (expected - parts[rows, labels]) * factors
+        return value / len(labels), (np.append(slopes.sum(), slopes) + 2 * pulls * logs) / len(
+            labels
+        )
 
-    found = minimize(loss, np.zeros(len(usual)), jac=True, bounds=[(-8, 4)] * len(usual))
-    return np.exp(found.x) * usual
+    bounds = [(-6, 0)] + [(-6, 4)] * len(usual)
+    logs = minimize(loss, np.zeros(len(pulls)), jac=True, bounds=bounds).x
+    return np.exp(logs[0] + logs[1:]) * usual

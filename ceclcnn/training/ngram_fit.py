@@ -14,7 +14,7 @@ from ceclcnn.spans import count_up
 from ceclcnn.windows import LONGEST_PIECE, WINDOW, Examples
 
 _MOST_FEATURES = 1_000_000
-_MOST_WEIGHTS = 100_000_000
+_MOST_WEIGHTS = 40_000_000
 # liblinear holds every n-gram of every text at once, at about 30 bytes each with our own copy.
 MOST_CHARACTERS = 20_000_000
 

@@ -83,6 +83,8 @@ def test_explain_and_neighbors(model, tmp_path):
         ("evaluate OLD FILE", "text,label\n鮫,fish\n松,bird", "in.csv: row 3 has the label 'bird'"),
         ("predict FILE FILE -o OLD", "text\n鮫", "not a ceclcnn model"),
         ("predict MODEL FILE -o OLD", "a,b\n鮫,松", "'a', 'b'"),
+        ("train FILE -o .", "text,label\n鮫,a\n松,b", "Is a directory"),
+        ("predict OLD FILE -o out.xlsx", "text\n鮫", "not .xlsx"),
         ("predict OLD absent.csv", "", "absent.csv: No such file"),
         ("explain OLD 鮫 -o OLD", "", "one of the input files"),
     ],

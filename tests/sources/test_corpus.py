@@ -45,6 +45,10 @@ def test_a_text_given_in_two_splits_stays_in_the_later_even_if_spelt_differently
     ("columns", "message"),
     [
         ({"text": ["猫", "犬"], "label": ["a", "a"]}, "at least two classes"),
+        (
+            {"text": [*"猫犬"], "label": [*"ab"], "split": ["train", "val"], "group": "g"},
+            "group 'g'",
+        ),
         ({"text": ["", " "], "label": ["a", "b"]}, "no rows with text"),
         ({"text": ["猫", "犬"], "label": ["a", "b"], "split": ["train", "test"]}, "'b', which no"),
         ({"text": "猫", "label": list(map(str, range(MAX_CLASSES + 1)))}, "the limit is 2,000"),
@@ -53,3 +57,15 @@ def test_a_text_given_in_two_splits_stays_in_the_later_even_if_spelt_differently
 def test_a_corpus_that_cannot_be_learnt_is_refused(columns, message):
     with pytest.raises(CeclcnnError, match=message):
         corpus(**columns)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_text_that_makes_up_most_of_a_class_is_not_held_out(seed):
+    texts = ["特になし"] * 300 + [f"文{i}" for i in range(700)]
+    table = corpus(seed, text=texts, label=["a"] * 500 + ["b"] * 500)
+    assert table["split"].value_counts().to_dict() == {"train": 700, "val": 100, "test": 200}
+
+
+def test_small_classes_keep_most_of_their_rows_for_training():
+    table = corpus(text=[f"文{i}" for i in range(10)], label=[*"aabbbccccc"])
+    assert table.query("split == 'train'")["label"].tolist() == [*"aabbccc"]

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,7 @@ def test_overrides_reach_into_blocks():
         ("wt_ratio=.nan", "wt_ratio is nan"),
         ("erasing.min_area=0.5", "erasing: a min_ value is above"),
         ("dataset=jmdic", "choose from jmdict, aozora"),
-        ("datasets.jmdict={source: file, path: mine.csv}", "move or link it into data/own"),
+        ("datasets.jmdict={source: file, path: mine.csv}", "move it into data/own"),
         ("datasets.jmdict={source: file, path: data/own/../mine.csv}", "would not notice"),
         ("datasets.aozora.manifests=x", "manifests"),
         ("seed=[", "cannot read the parameters"),
@@ -38,3 +39,13 @@ def test_overrides_reach_into_blocks():
 def test_a_wrong_parameter_is_named(override, message):
     with pytest.raises(CeclcnnError, match=message):
         read_params([override])
+
+
+def test_a_linked_folder_is_refused_because_dvc_would_not_look_inside(tmp_path, monkeypatch):
+    shutil.copy("params.yaml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    Path("data/own/real/cats").mkdir(parents=True)
+    Path("data/own/linked").symlink_to(tmp_path / "data/own/real")
+    assert read_params(["datasets.jmdict={source: file, path: data/own/real}"]).source.path.is_dir()
+    with pytest.raises(CeclcnnError, match="not a link to a folder"):
+        read_params(["datasets.jmdict={source: file, path: data/own/linked}"])

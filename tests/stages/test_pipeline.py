@@ -22,8 +22,8 @@ def copy_project(folder, terms_csv):
     for name in [*files.split(), "data/own/README.md", "metrics/confusion.vega.json"]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
-    # A label that is markup, and a link where the docs allow one.
-    text = terms_csv.read_text(encoding="utf-8").replace("fish", "<script>")
+    # A label that is both a formula and markup, and a link where the docs allow one.
+    text = terms_csv.read_text(encoding="utf-8").replace("fish", "=<script>")
     (folder.parent / "terms.csv").write_text(text, encoding="utf-8")
     (folder / "data/own/terms.csv").symlink_to(folder.parent / "terms.csv")
     params = YAML().load(ROOT / "params.yaml")
@@ -54,7 +54,7 @@ def test_the_pipeline_learns_and_reruns_only_what_changed(terms_csv, tmp_path):
     scores = json.loads((folder / "metrics/mine/scores.json").read_bytes())
     assert min(scores["accuracy"], scores["network_accuracy"], scores["baseline_accuracy"]) > 0.9
     report = html.fromstring((folder / "metrics/mine/report.html").read_text(encoding="utf-8"))
-    assert "<script>" in report.text_content() and not report.xpath("//script | //link")
+    assert report.xpath("//td")[0].text == "=<script>" and not report.xpath("//script | //link")
     assert all(source.startswith("data:") for source in report.xpath("//@src"))
     assert not stages_run("dvc repro")
 

@@ -17,3 +17,9 @@ def test_five_right_answers_do_not_make_a_model_certain():
     scores = np.tile([1.0, 0.0], (5, 1))
     (weight,) = fit_weights([scores], np.zeros(5, int), usual=[1], even_classes=False)
     assert 0.73 < softmax(weight * scores).max() < 0.9
+
+
+def test_twenty_answers_no_better_than_chance_take_certainty_away():
+    scores = np.tile([1.0, 0.0], (20, 1))
+    (weight,) = fit_weights([scores], np.arange(20) % 2, usual=[2], even_classes=False)
+    assert softmax(weight * scores).max() < 0.62
