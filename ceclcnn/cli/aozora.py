@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from ceclcnn.cli.options import command
+
 app = typer.Typer(no_args_is_help=True)
 
 
@@ -22,11 +24,10 @@ def clean(
     ] = None,
 ) -> None:
     """Print the works' bodies in UTF-8, without header, legend, colophon, ruby or notes."""
-    from ceclcnn.errors import plain_errors
     from ceclcnn.progress import log
     from ceclcnn.sources.aozora.files import clean_file
 
-    with plain_errors():
+    with command():
         for path in files:
             if body := clean_file(path, encoding):
                 sys.stdout.buffer.write(f"{body}\n".encode())

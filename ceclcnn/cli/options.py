@@ -1,5 +1,6 @@
 """Arguments and options that several commands take. Help is ASCII, for terminals of any locale."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,8 +26,12 @@ def command() -> Iterator[None]:
     from ceclcnn.progress import show_progress
 
     show_progress()
+    # PyTorch's import makes a million lasting objects. Walking them again and again for garbage,
+    # and once more at exit, is a good part of a short command's time.
+    gc.set_threshold(200_000)
     with plain_errors():
         yield
+    gc.freeze()
 
 
 def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ceclcnn.cli.options import Encoding, refuse_to_overwrite
+from ceclcnn.cli.options import Encoding, command, refuse_to_overwrite
 
 app = typer.Typer(no_args_is_help=True, help="Tell the senses of ambiguous words apart.")
 
@@ -40,16 +40,14 @@ def train(
     ] = None,
 ) -> None:
     """Train one classifier for each word."""
-    from ceclcnn.errors import plain_errors
     from ceclcnn.outputs import replacing
-    from ceclcnn.progress import log, show_progress
+    from ceclcnn.progress import log
     from ceclcnn.wsd.inputs import read_instances, read_thesaurus
     from ceclcnn.wsd.model import SenseModel
     from ceclcnn.wsd.recipes import DEFAULT_LEARNER, Recipe
     from ceclcnn.wsd.scoring import read_key
 
-    with plain_errors():
-        show_progress()
+    with command():
         recipe = Recipe(learner or DEFAULT_LEARNER, unlabelled=True)
         refuse_to_overwrite(output, file, thesaurus, words)
         key = read_key(words) if words else None
@@ -78,13 +76,10 @@ def predict(
     encoding: Encoding = None,
 ) -> None:
     """Print a Senseval answer line for each instance: word, id, sense."""
-    from ceclcnn.errors import plain_errors
-    from ceclcnn.progress import show_progress
     from ceclcnn.wsd.inputs import read_instances
     from ceclcnn.wsd.model import SenseModel
 
-    with plain_errors():
-        show_progress()
+    with command():
         loaded = SenseModel.load(model)
         instances = read_instances(file, labelled=False, encoding=encoding)
         for instance, sense in zip(instances, loaded.predict(instances), strict=True):
@@ -100,12 +95,10 @@ def score(
     grain: Annotated[str, typer.Option(help="fine, mixed or coarse.")] = "fine",
 ) -> None:
     """Print precision and recall as JSON, by Senseval's rules."""
-    from ceclcnn.errors import plain_errors
-    from ceclcnn.progress import log, show_progress
+    from ceclcnn.progress import log
     from ceclcnn.wsd import scoring
 
-    with plain_errors():
-        show_progress()
+    with command():
         right, given = scoring.read_key(key), scoring.read_answers(answers)
         senses = scoring.read_sense_map(sensemap) if sensemap else None
         result = scoring.score(right, given, grain, senses)
