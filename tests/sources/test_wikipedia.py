@@ -19,7 +19,7 @@ def japanese_files(tmp_path, monkeypatch):
 
 
 def test_titles_are_taken_literally_with_class_names_and_given_splits(japanese_files):
-    assert LiuTitles(corpus="ja").corpus().to_numpy().tolist() == [
+    assert LiuTitles(corpus="ja").rows().to_numpy().tolist() == [
         ["ja_train:1", '"山', "Geography", "train"],
         ["ja_train:2", "NA", "Electronics", "train"],
         ["ja_val:1", "野球", "Sports", "val"],
