@@ -39,7 +39,7 @@ def make_plan(lengths: np.ndarray, settings: Settings) -> Plan:
     # repeat, so those bear more epochs.
     if paper:
         batch_size = min(chunks // 16, _PAPER_BATCH)
-        epochs = (3400 if long else 1600) / math.sqrt(chunks)
+        epochs = (4100 if long else 1600) / math.sqrt(chunks)
     else:
         # A step's cost is mostly its distinct glyphs, so large batches of titles come cheap.
         batch_size = min(chunks // 32, _PLUS_BATCH_CHARACTERS * chunks // int(lengths.sum()), 1024)
