@@ -12,19 +12,27 @@ _LAYERS = nn.Conv1d | nn.Conv2d | nn.Linear
 
 
 class PlainCeclcnn(nn.Module):
-    def __init__(self, *, classes: int, chunk: int = 128, stride: int = 3) -> None:
+    """With `pooling` it is the CLCNN over an autoencoder's codes, which pools where this strides."""
+
+    def __init__(
+        self, *, classes: int, chunk: int = 128, stride: int = 3, pooling: bool = False
+    ) -> None:
         super().__init__()
+        size, pool, stride = (64, stride, 1) if pooling else (128, 1, stride)
         self.encoder = nn.Sequential(
             *(nn.Conv2d(1, 32, 3), nn.ReLU(), nn.MaxPool2d(2)),
             *(nn.Conv2d(32, 32, 3), nn.ReLU(), nn.MaxPool2d(2)),
             *(nn.Conv2d(32, 32, 3), nn.ReLU(), nn.Flatten()),
-            *(nn.Linear(800, 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU()),
+            *(nn.Linear(800, 128), nn.ReLU(), nn.Linear(128, size)),
+            nn.Identity() if pooling else nn.ReLU(),
         )
+        pooled = nn.MaxPool1d(pool) if pooling else nn.Identity()
         self.convolutions = nn.Sequential(
-            *(nn.Conv1d(128, 512, 3, stride), nn.ReLU(), nn.Conv1d(512, 512, 3, stride), nn.ReLU()),
+            *(nn.Conv1d(size, 512, 3, stride), nn.ReLU(), pooled),
+            *(nn.Conv1d(512, 512, 3, stride), nn.ReLU(), pooled),
             *(nn.Conv1d(512, 512, 3), nn.ReLU(), nn.Conv1d(512, 512, 3), nn.Flatten()),
         )
-        features = self.convolutions(torch.zeros(1, 128, chunk)).shape[1]
+        features = self.convolutions(torch.zeros(1, size, chunk)).shape[1]
         self.top = nn.Sequential(nn.Linear(features, 1024), nn.Linear(1024, classes))
 
     def forward(self, images: Tensor, gain: Tensor | float = 1.0) -> Tensor:

@@ -6,7 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError,
 
 from ceclcnn.errors import CeclcnnError
 
-ModelName = Literal["ceclcnn-plus", "ceclcnn", "ngram-svm"]
+ModelName = Literal[
+    "ceclcnn-plus", "ceclcnn", "cae-clcnn", "liu-lookup", "liu-visual", "liu-ensemble", "ngram-svm"
+]
 Share = Annotated[float, Field(gt=0, lt=1)]
 Ratio = Annotated[float, Field(gt=0, le=100)]
 

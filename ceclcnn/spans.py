@@ -34,9 +34,16 @@ class Spans:
     def translated(self, table: np.ndarray) -> "Spans":
         return replace(self, symbols=table[self.symbols])
 
+    def cut(self, longest: int) -> "Spans":
+        return replace(self, lengths=np.minimum(self.lengths, longest))
+
     def flat(self) -> np.ndarray:
         """The texts' symbols, end to end."""
         return self.symbols[np.repeat(self.starts, self.lengths) + count_up(self.lengths)]
+
+    def packed(self) -> "Spans":
+        """A copy that holds no symbols but these texts'."""
+        return Spans(self.flat(), np.cumsum(self.lengths) - self.lengths, self.lengths)
 
     def padded(self, width: int) -> np.ndarray:
         """A (texts, width) array of the texts' first symbols, filled up with 0."""

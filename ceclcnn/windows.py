@@ -46,6 +46,3 @@ class Examples:
     def pieces(self, longest: int) -> "Examples":
         pieces, owners = self.texts.pieces(longest)
         return Examples(pieces, self.labels[owners])
-
-    def translated(self, table: np.ndarray) -> "Examples":
-        return Examples(self.texts.translated(table), self.labels)

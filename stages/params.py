@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import typer
 from pydantic import Field, PositiveInt, model_validator
@@ -70,9 +70,13 @@ def _is_watched(path: Path) -> bool:
 
 
 def read_params(overrides: list[str] | None = None) -> Params:
+    return checked(Params, read_yaml(Path("params.yaml"), overrides))
+
+
+def read_yaml(path: Path, overrides: list[str] | None = None) -> dict[str, Any]:
     yaml = YAML(typ="safe")  # YAML 1.2, as DVC reads it: 1e-3 is a number and `no` is a word
     try:
-        values = yaml.load(Path("params.yaml"))
+        values = {**yaml.load(path)}
         for override in overrides or []:
             name, _, value = override.partition("=")
             *blocks, key = name.split(".")
@@ -82,4 +86,4 @@ def read_params(overrides: list[str] | None = None) -> Params:
             block[key] = yaml.load(value)
     except (YAMLError, AttributeError, TypeError) as error:
         raise CeclcnnError(f"cannot read the parameters: {error}") from None
-    return checked(Params, values)
+    return values

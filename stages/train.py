@@ -2,7 +2,7 @@ from pathlib import Path
 
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.sources.corpus import read_corpus
-from ceclcnn.training.fit import fit_model
+from ceclcnn.training.fit import fit_model, remove_checkpoints
 from ceclcnn.training.hardware import process_group
 from stages.params import Overrides, read_params
 from stages.runner import run
@@ -18,7 +18,7 @@ def train(corpus: Path, atlas: Path, model: Path, overrides: Overrides = None) -
         )
         if is_writer:
             trained.save(model)
-            checkpoint.unlink(missing_ok=True)
+            remove_checkpoints(checkpoint)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Scores of a model on labelled texts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -89,26 +89,28 @@ class Comparison:
 
 
 def compare(model: Model, baseline: Model, corpus: pd.DataFrame) -> Comparison:
-    """Evaluate both on the test split. Figures past the first three are of windows, if any."""
+    ours, scores = score_on_test(model, corpus)
+    theirs, their_scores = score_on_test(baseline, corpus)
+    shared = [name for name in ("accuracy", "window_accuracy", "rare_accuracy") if name in scores]
+    return Comparison(ours, theirs, scores | {f"baseline_{n}": their_scores[n] for n in shared})
+
+
+def score_on_test(model: Model, corpus: pd.DataFrame) -> tuple[Evaluation, dict[str, float]]:
+    """Evaluate on the test split. Figures past the first two are of windows, if there are any."""
     test = Examples.of(corpus[corpus["split"] == "test"], model.labels)
-    whole = ours, theirs = Evaluation.of(model, test), Evaluation.of(baseline, test)
-    scores = {
-        "accuracy": ours.accuracy,
-        "macro_f1": ours.macro_f1,
-        "baseline_accuracy": theirs.accuracy,
-    }
+    whole = parts = Evaluation.of(model, test)
+    scores = {"accuracy": whole.accuracy, "macro_f1": whole.macro_f1}
     if model.long_documents:
         test = test.windows()
-        ours, theirs = Evaluation.of(model, test), Evaluation.of(baseline, test)
-        scores |= {"window_accuracy": ours.accuracy, "baseline_window_accuracy": theirs.accuracy}
+        parts = Evaluation.of(model, test)
+        scores["window_accuracy"] = parts.accuracy
     if model.reader:
-        alone = Model(model.classes, model.settings, reader=model.reader, network_weight=1)
-        scores["network_accuracy"] = (Evaluation.of(alone, test) if model.ngrams else ours).accuracy
+        alone = Evaluation.of(replace(model, ngrams=None), test) if model.ngrams else parts
+        scores["network_accuracy"] = alone.accuracy
     rare = rare_tenth(test.texts, corpus.loc[corpus["split"] == "train", "text"].tolist())
-    scores["rare_accuracy"] = float(ours.correct[rare].mean())
-    scores["baseline_rare_accuracy"] = float(theirs.correct[rare].mean())
-    scores["calibration_error"] = ours.calibration_error
-    return Comparison(*whole, {name: round(score, 4) for name, score in scores.items()})
+    scores["rare_accuracy"] = float(parts.correct[rare].mean())
+    scores["calibration_error"] = parts.calibration_error
+    return whole, {name: round(score, 4) for name, score in scores.items()}
 
 
 def rare_tenth(texts: Spans, training_texts: list[str]) -> np.ndarray:

@@ -17,6 +17,7 @@ from ceclcnn.cli.options import (
     refuse_to_overwrite,
 )
 from ceclcnn.errors import CeclcnnError
+from ceclcnn.memory import use_huge_pages
 
 LabelledFile = Annotated[
     Path, typer.Argument(help="A table of texts and labels, or a folder with a subfolder a class.")
@@ -36,7 +37,11 @@ def train(
         str | None, typer.Option(help="Its rows share a split. By default 'group', if present.")
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="ceclcnn-plus (the default), ceclcnn or ngram-svm.")
+        str | None,
+        typer.Option(
+            help="ceclcnn-plus (the default), ceclcnn, ngram-svm, cae-clcnn, liu-lookup, "
+            "liu-visual or liu-ensemble."
+        ),
     ] = None,
     epochs: Annotated[int | None, typer.Option(help=_SUITED)] = None,
     batch_size: Annotated[int | None, typer.Option(help=_SUITED)] = None,
@@ -55,6 +60,7 @@ def train(
     format: Format = None,
 ) -> None:
     """Train a model, and score it beside a baseline on rows that neither saw."""
+    use_huge_pages()
     with command():
         from ceclcnn.outputs import replacing
         from ceclcnn.progress import log
@@ -89,13 +95,13 @@ def train(
         # Only now, so that a mistake in the file is named without waiting for PyTorch.
         from ceclcnn.analysis.evaluation import compare
         from ceclcnn.cli.display import print_comparison
-        from ceclcnn.training.fit import fit_baseline, fit_model
+        from ceclcnn.training.fit import fit_baseline, fit_model, remove_checkpoints
 
         checkpoint = Path(f"{output}.checkpoint")
         with replacing(output) as scratch:
             trained = fit_model(corpus, settings, checkpoint=checkpoint)
             trained.save(scratch)
-        checkpoint.unlink(missing_ok=True)
+        remove_checkpoints(checkpoint)
         log.info("wrote %s", output)
         if (corpus["split"] == "test").any():
             baseline = fit_baseline(corpus) if trained.reader else trained

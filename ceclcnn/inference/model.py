@@ -19,9 +19,15 @@ from ceclcnn.settings import Settings
 from ceclcnn.spans import Spans
 from ceclcnn.text import normalise
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 only adds to version 1: the comparators' networks, and `partner`."""
 _KIND = "text classifier"
 _SCORES_A_STEP = 2_000_000
+_PARTS = {
+    "ngrams": NgramModel.from_state,
+    "reader": GlyphReader.from_state,
+    "partner": GlyphReader.from_state,
+}
 
 Label = str | int | float | bool
 
@@ -33,6 +39,8 @@ class Model:
     settings: Settings
     ngrams: NgramModel | None = None
     reader: GlyphReader | None = None
+    partner: GlyphReader | None = None
+    """An ensemble's second network. The two count as one, with the mean of their softmaxes."""
     network_weight: float = 0.0
     long_documents: bool = False
     history: list[dict[str, float]] = field(default_factory=list)
@@ -68,7 +76,7 @@ class Model:
         if self.ngrams and len(texts):
             scores += self.ngrams.scores(texts)
         if self.reader and len(texts):
-            scores += self.network_weight * self.reader.scores(texts)
+            scores += self.network_weight * self._network_scores(self.reader, texts)
         return scores
 
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
@@ -77,8 +85,23 @@ class Model:
         if self.ngrams and len(parts):
             parts += self.ngrams.attribute(text, direction)
         if self.reader and len(parts):
-            parts += self.network_weight * self.reader.attribute(text, direction)
+            parts += self.network_weight * self._network_parts(self.reader, text, direction)
         return parts
+
+    def _network_scores(self, reader: GlyphReader, texts: Spans) -> np.ndarray:
+        if self.partner is None:
+            return reader.scores(texts)
+        return np.log(sum(_floored_softmax(each, texts) for each in (reader, self.partner)) / 2)
+
+    def _network_parts(self, reader: GlyphReader, text: Spans, direction: np.ndarray) -> np.ndarray:
+        if self.partner is None:
+            return reader.attribute(text, direction)
+        members = reader, self.partner
+        chances = np.vstack([_floored_softmax(member, text) for member in members])
+        # `direction`, carried back through the logarithm, the mean and each member's softmax.
+        shares = direction * chances / chances.sum(axis=0)
+        slopes = shares - chances * shares.sum(axis=1, keepdims=True)
+        return reader.attribute(text, slopes[0]) + self.partner.attribute(text, slopes[1])
 
     def glyph_reader(self) -> GlyphReader:
         if self.reader is None:
@@ -96,8 +119,8 @@ class Model:
             "history": self.history,
         }
         arrays: dict[str, np.ndarray] = {}
-        for name, part in {"ngrams": self.ngrams, "reader": self.reader}.items():
-            if part:
+        for name in _PARTS:
+            if part := getattr(self, name):
                 header[name], own = part.state()
                 arrays |= {f"{name}/{key}": array for key, array in own.items()}
         write_model_file(path, kind=_KIND, version=FORMAT_VERSION, header=header, arrays=arrays)
@@ -105,12 +128,16 @@ class Model:
     @classmethod
     def load(cls, path: Path) -> "Model":
         _, header, arrays = read_model_file(path, kind=_KIND, newest_version=FORMAT_VERSION)
-        for name, restore in ("ngrams", NgramModel.from_state), ("reader", GlyphReader.from_state):
+        for name, restore in _PARTS.items():
             if name in header:
                 own = {k.split("/")[1]: v for k, v in arrays.items() if k.startswith(f"{name}/")}
                 header[name] = restore(header[name], own)
         header["settings"] = Settings(**header["settings"])
         return cls(**header)
+
+
+def _floored_softmax(reader: GlyphReader, texts: Spans) -> np.ndarray:
+    return softmax(reader.scores(texts).astype(np.float64)).clip(min=1e-300)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

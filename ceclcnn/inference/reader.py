@@ -16,7 +16,6 @@ from ceclcnn.limits import MAX_ALPHABET
 from ceclcnn.networks.models import build_network
 from ceclcnn.networks.network import Network, with_blank
 from ceclcnn.spans import CODE_POINTS, Spans, alphabet_of
-from ceclcnn.windows import LONGEST_PIECE
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class GlyphReader:
         network's head knows where things stand, so that average would blur and mislead.
         """
         head, parts = self.network.head, []
-        pieces, _ = text.pieces(self.network.head.longest_piece or LONGEST_PIECE)
+        pieces, _ = head.pieces(text)
         for index in range(len(pieces)):
             piece = pieces[index : index + 1]
             codes = self.codes_of(piece.flat()).requires_grad_()
@@ -64,7 +63,8 @@ class GlyphReader:
                 scores = head.read(head.tables(with_blank(codes)), own_rows)[0]
                 (gradient,) = torch.autograd.grad(scores @ scores.new_tensor(direction), codes)
             parts.append((gradient * codes.detach()).sum(1).cpu().numpy())
-        return np.concatenate(parts) / len(pieces)
+        unread = text.lengths[0] - pieces.lengths.sum()
+        return np.pad(np.concatenate(parts), (0, unread)) / len(pieces)
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         header = {"shape": self.shape, "fonts": [[font.name, font.face] for font in self.fonts]}

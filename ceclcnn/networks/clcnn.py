@@ -1,5 +1,7 @@
 """The paper's character-level CNN (Table 2), and its sliding window as one dilated pass."""
 
+from functools import reduce
+
 import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
@@ -7,34 +9,54 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ceclcnn.networks.encoder import CODE_SIZE
-from ceclcnn.networks.head import BLANK, Head, add_up_terms
+from ceclcnn.networks.head import BLANK, Head
+from ceclcnn.networks.precision import has_bfloat16
+from ceclcnn.networks.tables import add_up_terms, largest, term_tables
 from ceclcnn.spans import Spans, count_up
+from ceclcnn.windows import LONGEST_PIECE
 
 MAPS = 512
 SHORTEST_STRIDED_CHUNK = 45
-_WINDOWS_A_PASS = 2048
+_SHORTEST_POOLED_CHUNK = 53
+_WINDOWS_A_PASS = {"cpu": 2048, "cuda": 262_144}
 _CHUNKS_A_PASS = 256
+# The rounding errors of bfloat16 cancel in a mean over this many windows.
+_FEWEST_ROUNDED_WINDOWS = 512
 
 
 class ClcnnHead(Head):
     """Four convolutions of width 3, with strides 3, 3, 1, 1, and two linear layers.
 
-    A chunk too short for those strides gets stride 1 throughout. No ReLU follows the third
-    convolution's, so the last three layers are multiplied into one small matrix before they meet
-    the data. Their weights stay apart, and get the gradients that they would get one by one.
+    With `pooling`, as in Shimada's CLCNN, max pooling by 3 takes the strides' place. A chunk too
+    short for either gets stride 1 throughout. No ReLU follows the third convolution's, so the last
+    three layers are multiplied into one small matrix before they meet the data. Their weights stay
+    apart, and get the gradients that they would get one by one.
     """
 
-    def __init__(self, *, classes: int, chunk: int) -> None:
+    def __init__(
+        self, *, classes: int, chunk: int, code_size: int = CODE_SIZE, pooling: bool = False
+    ) -> None:
         super().__init__()
         self.chunk = chunk
-        self.stride = 3 if chunk >= SHORTEST_STRIDED_CHUNK else 1
-        self.first = nn.Conv1d(CODE_SIZE, MAPS, 3, self.stride)
-        self.second = nn.Conv1d(MAPS, MAPS, 3, self.stride)
+        shortest = _SHORTEST_POOLED_CHUNK if pooling else SHORTEST_STRIDED_CHUNK
+        self.stride = 3 if chunk >= shortest else 1
+        self.pool = self.stride if pooling else 1
+        self.first = nn.Conv1d(code_size, MAPS, 3)
+        self.second = nn.Conv1d(MAPS, MAPS, 3)
         self.third = nn.Conv1d(MAPS, MAPS, 3)
         self.fourth = nn.Conv1d(MAPS, MAPS, 3)
-        positions = chunk // 9 - 4 if self.stride == 3 else chunk - 8
-        self.hidden = nn.Linear(MAPS * positions, 1024)
+        positions = chunk
+        for _ in (self.first, self.second):
+            positions = (positions - 2 - self.pool) // self.stride + 1
+        self.hidden = nn.Linear(MAPS * (positions - 4), 1024)
         self.output = nn.Linear(1024, classes)
+
+    def tables(self, codes: Tensor) -> Tensor:
+        return term_tables(codes, self.first)
+
+    def pieces(self, texts: Spans) -> tuple[Spans, np.ndarray]:
+        """Only an explanation needs these: `read` slides over a text of any length."""
+        return texts.pieces(LONGEST_PIECE)
 
     def forward(self, tables: Tensor, chunks: Spans) -> Tensor:
         return self._chunk_logits(tables, chunks, *self._folded_top())
@@ -47,8 +69,12 @@ class ClcnnHead(Head):
         for start in range(0, len(short), _CHUNKS_A_PASS):
             part = short[start : start + _CHUNKS_A_PASS]
             scores[part] = self._chunk_logits(tables, texts[part], weight, bias).log_softmax(1)
-        if len(long := np.flatnonzero(texts.lengths > self.chunk)):
-            scores[long] = self._slide(tables, texts[long], weight, bias).log().float()
+        windows = texts.lengths - self.chunk + 1
+        quick = not torch.is_grad_enabled() and has_bfloat16(tables.device)
+        rounded = (windows >= _FEWEST_ROUNDED_WINDOWS) & quick
+        for chosen, dtype in (rounded, torch.bfloat16), (~rounded, torch.float32):
+            if len(long := np.flatnonzero(chosen & (windows > 1))):
+                scores[long] = self._slide(tables, texts[long], weight, bias, dtype).log().float()
         return scores
 
     def _chunk_logits(self, tables: Tensor, chunks: Spans, weight: Tensor, bias: Tensor) -> Tensor:
@@ -60,41 +86,48 @@ class ClcnnHead(Head):
         sees_text = np.arange(self.chunk) < chunks.lengths[:, None]
         maps = tables
         for layer in (self.first, self.second, self.third):
-            triples = sliding_window_view(rows, 3, axis=1)[:, :: layer.stride[0]]
-            sees_text = sees_text[:, : -2 : layer.stride[0]]
-            needed = np.pad(triples[sees_text], ((1, 0), (0, 0)), constant_values=BLANK)
+            stride, pool = (1, 1) if layer is self.third else (self.stride, self.pool)
+            runs = sliding_window_view(rows, 2 + pool, axis=1)[:, ::stride]
+            sees_text = sees_text[:, : -1 - pool : stride]
+            needed = np.pad(runs[sees_text], ((1, 0), (0, 0)), constant_values=BLANK)
+            triples = sliding_window_view(needed, 3, axis=1).reshape(-1, 3).copy()
             if layer is self.first:
-                maps = add_up_terms(tables, needed).relu_()
+                maps = add_up_terms(tables, triples)
             else:
-                maps = _convolve(_take(maps, needed), layer).relu_()
+                maps = _convolve(_take(maps, triples), layer)
+            maps = largest(maps.view(-1, pool, MAPS)).relu() if pool > 1 else maps.relu_()
             rows = np.cumsum(sees_text).reshape(sees_text.shape) * sees_text
         return functional.linear(_take(maps, rows), weight.flatten(1), bias).float()
 
-    def _slide(self, tables: Tensor, texts: Spans, weight: Tensor, bias: Tensor) -> Tensor:
+    def _slide(
+        self, tables: Tensor, texts: Spans, weight: Tensor, bias: Tensor, dtype: torch.dtype
+    ) -> Tensor:
         """Mean window probabilities. The texts run end to end; windows across two are ignored."""
         rows, counts = texts.flat(), texts.lengths - self.chunk + 1
         owners = np.repeat(np.arange(len(texts)), counts)
         starts = (np.cumsum(texts.lengths) - texts.lengths)[owners] + count_up(counts)
         # Doubles, because a sum over millions of windows would stall in single precision.
         sums = tables.new_zeros(len(texts), len(bias), dtype=torch.float64)
-        for first in range(0, starts[-1] + 1, _WINDOWS_A_PASS):
-            inside = slice(*np.searchsorted(starts, [first, first + _WINDOWS_A_PASS]))
-            stretch = rows[first : first + _WINDOWS_A_PASS + self.chunk - 1]
-            logits = self._window_logits(tables, stretch, weight, bias)[starts[inside] - first]
+        step = _WINDOWS_A_PASS[tables.device.type]
+        for first in range(0, starts[-1] + 1, step):
+            inside = slice(*np.searchsorted(starts, [first, first + step]))
+            stretch = rows[first : first + step + self.chunk - 1]
+            logits = self._window_logits(tables, stretch, weight, bias, dtype)
             of_text = torch.from_numpy(owners[inside]).to(sums.device)
-            sums.index_add_(0, of_text, logits.double().softmax(1))
+            sums.index_add_(0, of_text, logits[starts[inside] - first].double().softmax(1))
         return (sums / torch.from_numpy(counts).to(sums.device)[:, None]).clamp_min(1e-300)
 
     def _window_logits(
-        self, tables: Tensor, rows: np.ndarray, weight: Tensor, bias: Tensor
+        self, tables: Tensor, rows: np.ndarray, weight: Tensor, bias: Tensor, dtype: torch.dtype
     ) -> Tensor:
         """Logits of the window at every start: each stride becomes the next layers' dilation."""
         spacing, count = self.stride**2, len(rows) - self.chunk + 1
-        maps = add_up_terms(tables, sliding_window_view(rows.astype(np.int64), 3)).relu_()
+        maps = add_up_terms(tables, sliding_window_view(rows.astype(np.int64), 3)).to(dtype).relu_()
         for layer, dilation in ((self.second, self.stride), (self.third, spacing)):
-            taps = [maps[tap * dilation :][: len(maps) - 2 * dilation] for tap in range(3)]
-            maps = _convolve(torch.cat(taps, dim=1), layer).relu_()
-        logits = bias
+            if self.pool > 1:
+                maps = reduce(torch.maximum, _taps(maps, dilation // self.pool))
+            maps = _convolve(torch.cat(_taps(maps, dilation), dim=1), layer).relu_()
+        logits, maps = bias, maps.float()
         for position, part in enumerate(weight.unbind(1)):
             logits = torch.addmm(logits, maps[position * spacing :][:count], part.T)
         return logits
@@ -112,6 +145,12 @@ def _take(maps: Tensor, rows: np.ndarray) -> Tensor:
     return maps.index_select(0, torch.from_numpy(rows.ravel()).to(maps.device)).view(len(rows), -1)
 
 
+def _taps(maps: Tensor, dilation: int) -> list[Tensor]:
+    return [maps[tap * dilation :][: len(maps) - 2 * dilation] for tap in range(3)]
+
+
 def _convolve(triples: Tensor, layer: nn.Conv1d) -> Tensor:
     """`layer` as one matrix product, which CPUs do faster than a convolution."""
-    return functional.linear(triples, layer.weight.transpose(1, 2).flatten(1), layer.bias)
+    assert layer.bias is not None
+    weight = layer.weight.transpose(1, 2).flatten(1)
+    return functional.linear(triples, weight.to(triples.dtype), layer.bias.to(triples.dtype))

@@ -1,10 +1,7 @@
-"""Character encoders: a 36×36 glyph in, a 128-dimensional code out."""
-
-from typing import Any
+"""Character encoders: a 36×36 glyph in, a code of 128 numbers out."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 CODE_SIZE = 128
 
@@ -16,28 +13,37 @@ class CharacterEncoder(nn.Module):
     columns of the image, which the second pooling would discard, are left out from the start.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, code_size: int = CODE_SIZE) -> None:
         super().__init__()
         self.convolutions = nn.Sequential(
             nn.Conv2d(1, 32, 3),
-            LeanMaxPool(),
+            nn.MaxPool2d(2),
             nn.ReLU(),
             nn.Conv2d(32, 32, 3),
-            LeanMaxPool(),
+            nn.MaxPool2d(2),
             nn.ReLU(),
             nn.Conv2d(32, 32, 3),
             nn.ReLU(),
         )
         self.dense = nn.Sequential(
-            nn.Linear(800, CODE_SIZE), nn.ReLU(), nn.Linear(CODE_SIZE, CODE_SIZE), nn.ReLU()
+            nn.Linear(800, CODE_SIZE), nn.ReLU(), nn.Linear(CODE_SIZE, code_size), nn.ReLU()
         )
 
     def forward(self, images: Tensor, *, tile: int = 64) -> Tensor:
         """(glyphs, 36, 36) bytes to (glyphs, 128)."""
         pixels = _pixels(images[:, :34, :34])
-        # On a CPU, tiles keep the large first maps in the cache.
-        tiles = pixels.split(tile) if pixels.is_cpu else [pixels]
-        return self.dense(torch.cat([self.convolutions(part).flatten(1) for part in tiles]))
+        if not pixels.is_cpu:
+            return self.dense(self.convolutions(pixels).flatten(1))
+        if not torch.is_grad_enabled():  # tiles keep the large first maps in the cache
+            return self.dense(
+                torch.cat([self.convolutions(p).flatten(1) for p in pixels.split(tile)])
+            )
+        # Imported here, so that predicting never waits for the compiler.
+        from ceclcnn.networks.kernels import PooledConvolutions
+
+        pooled, rest = self.convolutions[:6], self.convolutions[6:]
+        maps = PooledConvolutions.apply(pixels[:, 0], *pooled.parameters())
+        return self.dense(rest(maps.permute(0, 3, 1, 2)).flatten(1))
 
 
 class StridedEncoder(nn.Module):
@@ -71,29 +77,3 @@ class StridedEncoder(nn.Module):
 def _pixels(images: Tensor) -> Tensor:
     # Going through a last axis of one channel gives the channels-last layout, the fast one.
     return (images[..., None] / 255).permute(0, 3, 1, 2)
-
-
-class LeanMaxPool(nn.Module):
-    """2×2 max pooling that keeps only the winners' places for the backward pass.
-
-    PyTorch's keeps its whole input and 64-bit places: two thirds of a training step's memory.
-    """
-
-    def forward(self, maps: Tensor) -> Tensor:
-        return _LeanMaxPool.apply(maps)
-
-
-class _LeanMaxPool(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, maps: Tensor) -> Tensor:
-        pooled, places = functional.max_pool2d(maps, 2, return_indices=True)
-        ctx.layout = maps.shape, maps.stride()
-        ctx.save_for_backward(places.short())
-        return pooled
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        like_input, places = gradient.new_empty_strided(*ctx.layout), ctx.saved_tensors[0].long()
-        return torch.ops.aten.max_pool2d_with_indices_backward(
-            gradient, like_input, [2, 2], [2, 2], [0, 0], [1, 1], False, places
-        )

@@ -17,6 +17,8 @@ _GLYPHS_A_PASS = 1024
 class Batch:
     images: np.ndarray
     """Each distinct glyph of the batch once, erased or not."""
+    characters: np.ndarray
+    """Which of the alphabet each image shows."""
     chunks: Spans
     """Symbol `i` stands for `images[i - 1]`, and 0 for a wildcard."""
     labels: np.ndarray
@@ -32,10 +34,10 @@ class Network(nn.Module):
 
     @property
     def device(self) -> torch.device:
-        return self.head.first.weight.device
+        return next(self.head.parameters()).device
 
     def forward(self, batch: Batch) -> Tensor:
-        codes = with_blank(self.encoder(torch.from_numpy(batch.images).to(self.device)))
+        codes = with_blank(self._codes_of(batch))
         gain, chunks = torch.from_numpy(batch.gain).to(self.device), batch.chunks
         if gain.ndim == 0:
             return self.head(self.head.tables(codes * gain), chunks)
@@ -46,9 +48,45 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def encode(self, images: np.ndarray) -> Tensor:
-        """(glyphs, 128) codes of any number of glyphs, in bounded memory."""
+        """The codes of any number of glyphs, in bounded memory."""
         parts = torch.tensor(images, device=self.device).split(_GLYPHS_A_PASS)
         return torch.cat([self.encoder(part) for part in parts])
+
+    def encode_alphabet(self, images: np.ndarray) -> Tensor:
+        """As `encode`, for glyphs that begin with those of the training characters, in order."""
+        return self.encode(images)
+
+    def _codes_of(self, batch: Batch) -> Tensor:
+        return self.encoder(torch.from_numpy(batch.images).to(self.device))
+
+
+class FrozenNetwork(Network):
+    """Its encoder has learnt all that it will, so the training characters are encoded once."""
+
+    _codes: Tensor
+
+    def freeze(self, images: np.ndarray) -> None:
+        self.encoder.requires_grad_(False)
+        self.register_buffer("_codes", self.encode(images), persistent=False)
+
+    def _codes_of(self, batch: Batch) -> Tensor:
+        return self._codes[batch.characters]
+
+
+class LookupNetwork(Network):
+    """A table holds the training characters' codes, and all other characters get zeros."""
+
+    encoder: nn.Embedding
+
+    def encode(self, images: np.ndarray) -> Tensor:
+        return self.encoder.weight.new_zeros(len(images), self.encoder.embedding_dim)
+
+    def encode_alphabet(self, images: np.ndarray) -> Tensor:
+        table = self.encoder.weight.detach()
+        return torch.cat([table, self.encode(images[len(table) :])])
+
+    def _codes_of(self, batch: Batch) -> Tensor:
+        return self.encoder(torch.from_numpy(batch.characters).to(self.device))
 
 
 def with_blank(codes: Tensor) -> Tensor:

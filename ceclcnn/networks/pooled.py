@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ceclcnn.networks.encoder import CODE_SIZE
-from ceclcnn.networks.head import Head, add_up_terms
+from ceclcnn.networks.head import Head
+from ceclcnn.networks.tables import add_up_terms, largest, term_tables
 from ceclcnn.spans import Spans
 
 MAPS = 512
@@ -19,11 +19,9 @@ _POSITIONS_A_PASS = {False: 2048, True: 9000}
 
 
 class PooledHead(Head):
-    longest_piece: int
-
     def __init__(self, *, classes: int, chunk: int) -> None:
         super().__init__()
-        self.longest_piece = chunk
+        self.chunk = chunk
         self.first = nn.Conv1d(CODE_SIZE, MAPS, 3)
         # The code of what lies beyond a text's ends: titles are told apart by how they end.
         self.edge = nn.Parameter(torch.randn(1, CODE_SIZE))
@@ -31,7 +29,7 @@ class PooledHead(Head):
         self.output = nn.Linear(2 * MAPS, classes)
 
     def tables(self, codes: Tensor) -> Tensor:
-        return super().tables(torch.cat([codes, self.edge]))
+        return term_tables(torch.cat([codes, self.edge]), self.first)
 
     def forward(self, tables: Tensor, chunks: Spans) -> Tensor:
         by_length = np.argsort(chunks.lengths, kind="stable")
@@ -40,15 +38,6 @@ class PooledHead(Head):
         for block in ordered.blocks(_POSITIONS_A_PASS[self.training]):
             logits[by_length[block]] = self._logits(tables, ordered[block])
         return logits
-
-    def read(self, tables: Tensor, texts: Spans) -> Tensor:
-        pieces, owners = texts.pieces(self.longest_piece)
-        logits = self(tables, pieces)
-        if len(pieces) == len(texts):
-            return logits
-        of_text = torch.from_numpy(owners).to(logits.device)
-        sums = logits.new_zeros(len(texts), logits.shape[1], dtype=torch.float64)
-        return (sums.index_add(0, of_text, logits.double()) / of_text.bincount()[:, None]).float()
 
     def _logits(self, tables: Tensor, texts: Spans) -> Tensor:
         """`texts` come shortest first, so those of one length pool together with no padding."""
@@ -60,14 +49,12 @@ class PooledHead(Head):
 
         sizes, counts = np.unique(lengths, return_counts=True)
         groups = zip(maps.split((sizes * counts).tolist()), sizes.tolist(), strict=True)
-        pooled = torch.cat([_pool(group.view(-1, size, MAPS)) for group, size in groups])
-        return self.output(self.dropout(pooled)).float()
+        return torch.cat([self._pooled_logits(group.view(-1, size, MAPS)) for group, size in groups])
 
-
-def _pool(maps: Tensor) -> Tensor:
-    """(texts, positions, maps) to each map's largest and mean value: (texts, 2 × maps)."""
-    if maps.requires_grad:  # max_pool2d has by far the quickest backward pass, amax the forward
-        largest = functional.max_pool2d(maps[:, None].permute(0, 3, 1, 2), (1, maps.shape[1]))
-    else:
-        largest = maps.amax(1)
-    return torch.cat([largest.flatten(1), maps.sum(1) / maps.shape[1]], dim=1)
+    def _pooled_logits(self, maps: Tensor) -> Tensor:
+        """The output layer over each map's largest and mean value, with no copy to join them."""
+        on_largest, on_mean = self.output.weight.chunk(2, dim=1)
+        # With so few classes, the product is quicker this way round.
+        logits = on_largest @ self.dropout(largest(maps)).T
+        logits = logits + on_mean @ self.dropout(maps.sum(1)).T / maps.shape[1]
+        return logits.T.float() + self.output.bias

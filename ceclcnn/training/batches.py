@@ -7,10 +7,10 @@ one would, and every process of a distributed run can cut its share from the sam
 import numpy as np
 
 from ceclcnn.glyphs.erasing import erase
-from ceclcnn.networks.encoder import CODE_SIZE
+from ceclcnn.networks.models import code_size
 from ceclcnn.networks.network import Batch
 from ceclcnn.settings import Settings
-from ceclcnn.spans import Spans
+from ceclcnn.spans import CODE_POINTS, Spans
 from ceclcnn.training.plan import Plan, chunks_covering
 from ceclcnn.windows import Examples
 
@@ -20,10 +20,25 @@ _FEWEST_ERASED_APART = 8
 
 
 class Batches:
-    """Symbol `i` of the examples stands for `images[i - 1]`."""
+    """`images` are the glyphs of `alphabet`, which has every code point of the examples."""
 
-    def __init__(self, examples: Examples, images: np.ndarray, plan: Plan, settings: Settings):
-        self.examples, self.images, self.plan, self.settings = examples, images, plan, settings
+    def __init__(
+        self,
+        examples: Examples,
+        alphabet: np.ndarray,
+        images: np.ndarray,
+        plan: Plan,
+        settings: Settings,
+    ) -> None:
+        if plan.beginnings_only:
+            examples = Examples(examples.texts.cut(plan.chunk), examples.labels)
+        self.examples, self.images, self.plan = examples, images, plan
+        self.settings = settings.model_copy(
+            update={"re_prob": plan.re_prob, "wt_ratio": plan.wt_ratio}
+        )
+        # Applied a batch at a time, so that the corpus is held only once.
+        self.rows = np.zeros(CODE_POINTS, dtype=np.min_scalar_type(len(alphabet)))
+        self.rows[alphabet] = 1 + np.arange(len(alphabet))
         self._epoch, self._order = -1, np.empty(0, dtype=np.int64)
 
     def at(self, step: int, *, share: slice = slice(None)) -> Batch:
@@ -35,7 +50,7 @@ class Batches:
         texts = self.examples.texts[picked]
         lengths = np.minimum(texts.lengths, self.plan.chunk)
         starts = texts.starts + rng.integers(0, texts.lengths - lengths + 1)
-        chunks = Spans(texts.symbols, starts, lengths)[share]
+        chunks = Spans(texts.symbols, starts, lengths)[share].packed().translated(self.rows)
         return augment(chunks, self.examples.labels[picked[share]], self.images, self.settings, rng)
 
     def _texts_of_epoch(self, epoch: int) -> np.ndarray:
@@ -55,6 +70,7 @@ def augment(
     settings: Settings,
     rng: np.random.Generator,
 ) -> Batch:
+    """Symbol `i` of `chunks` stands for `images[i - 1]`."""
     glyphs = chunks.flat().astype(np.int64)
     counts = np.bincount(glyphs)
     own_draw, shared_draw = rng.random(len(glyphs)), rng.random(len(counts))[glyphs]
@@ -67,12 +83,14 @@ def augment(
         shown[0] |= not shown.any()  # the encoder's batch norm needs at least one image
     else:
         shown = np.ones(len(glyphs), dtype=bool)
-        gain = (rng.random((len(glyphs), CODE_SIZE), dtype=np.float32) < kept) / kept
+        elements = len(glyphs), code_size(settings.model)
+        gain = (rng.random(elements, dtype=np.float32) < kept) / kept
 
     needed, rows = np.unique(variants[shown], return_inverse=True)
     symbols = np.zeros(len(glyphs), dtype=np.int64)
     symbols[shown] = rows + 1
-    batch_images, erased = images[needed // 2 - 1], needed % 2 == 1
+    characters, erased = needed // 2 - 1, needed % 2 == 1
+    batch_images = images[characters]
     batch_images[erased] = erase(batch_images[erased], settings.erasing, rng)
     spans = Spans(symbols, np.cumsum(chunks.lengths) - chunks.lengths, chunks.lengths)
-    return Batch(batch_images, spans, labels, gain.astype(np.float32))
+    return Batch(batch_images, characters, spans, labels, gain.astype(np.float32))

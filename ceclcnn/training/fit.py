@@ -1,5 +1,6 @@
 """From a corpus table to a trained model, for the stages, the command and the estimator alike."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,8 @@ from ceclcnn.training.fusion import fit_weights
 from ceclcnn.training.network_fit import fit_network
 from ceclcnn.training.ngram_fit import fit_linear_terms
 from ceclcnn.windows import Examples, are_long_documents
+
+_MEMBERS = ("liu-visual", "liu-lookup")
 
 
 def fit_model(
@@ -25,15 +28,25 @@ def fit_model(
 
     `classes` gives the labels' order and type, where they are not simply the sorted strings.
     """
-    train_rows = corpus[corpus["split"] == "train"]
-    classes = classes or sorted(train_rows["label"].unique())
-    labels = list(map(str, classes))
-    train = Examples.of(train_rows, labels)
-    validation = Examples.of(corpus[corpus["split"] == "val"], labels)
+    if settings.model == "liu-ensemble":
+        visual, lookup = (
+            fit_model(
+                corpus,
+                settings.model_copy(update={"model": member}),
+                classes=classes,
+                atlas=atlas,
+                checkpoint=checkpoint and _member_checkpoint(checkpoint, member),
+            )
+            for member in _MEMBERS
+        )
+        return join_models(visual, lookup, corpus)
+    classes = classes or sorted(corpus.loc[corpus["split"] == "train", "label"].unique())
+    train = Examples.of(corpus[corpus["split"] == "train"], list(map(str, classes)))
     long_documents = are_long_documents(train.texts.lengths)
-    if long_documents:  # a handful of works could not tell one epoch or setting from another
-        validation = validation.windows()
+    validation = _validation(corpus, classes, long_documents)
+    del corpus  # if the caller has not kept it either, training holds the code points alone
 
+    plus = settings.model == "ceclcnn-plus"
     reader, linear, scores, usual = None, None, [], []
     history: list[dict[str, float]] = []
     if settings.model != "ngram-svm":
@@ -41,9 +54,8 @@ def fit_model(
             train, validation, settings, classes=len(classes), atlas=atlas, checkpoint=checkpoint
         )
         scores += [reader.scores(validation.texts)]
-        usual += [1.0 if settings.model == "ceclcnn" else 0.4]
-    if settings.model != "ceclcnn":
-        plus = settings.model == "ceclcnn-plus"
+        usual += [0.4 if plus else 1.0]
+    if plus or not reader:
         linear = fit_linear_terms(train, validation, plus=plus, long_documents=long_documents)
         scores += linear.scores(validation)
         usual += linear.usual_weights
@@ -58,6 +70,31 @@ def fit_model(
         long_documents=long_documents,
         history=history,
     )
+
+
+def join_models(visual: Model, lookup: Model, corpus: pd.DataFrame) -> Model:
+    """liu-ensemble, from its two members. The corpus gives it a temperature."""
+    settings = visual.settings.model_copy(update={"model": "liu-ensemble"})
+    joined = replace(visual, settings=settings, partner=lookup.reader, network_weight=1.0)
+    validation = _validation(corpus, joined.classes, joined.long_documents)
+    scores, even = [joined.scores(validation.texts)], joined.long_documents
+    (weight,) = fit_weights(scores, validation.labels, usual=[1.0], even_classes=even)
+    return replace(joined, network_weight=float(weight))
+
+
+def remove_checkpoints(checkpoint: Path) -> None:
+    for path in checkpoint, *(_member_checkpoint(checkpoint, member) for member in _MEMBERS):
+        path.unlink(missing_ok=True)
+
+
+def _member_checkpoint(checkpoint: Path, member: str) -> Path:
+    return checkpoint.with_stem(f"{checkpoint.stem}.{member}")
+
+
+def _validation(corpus: pd.DataFrame, classes: list[Label], long_documents: bool) -> Examples:
+    examples = Examples.of(corpus[corpus["split"] == "val"], list(map(str, classes)))
+    # A handful of works could not tell one epoch or setting from another.
+    return examples.windows() if long_documents else examples
 
 
 def fit_baseline(corpus: pd.DataFrame) -> Model:

@@ -10,6 +10,7 @@ import torch
 from torch import distributed
 
 from ceclcnn.errors import CeclcnnError
+from ceclcnn.networks.precision import has_bfloat16
 from ceclcnn.settings import Training
 
 
@@ -23,10 +24,7 @@ class Hardware:
     @classmethod
     def find(cls, training: Training) -> "Hardware":
         device = _device(training)
-        if device.type == "cuda":
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:  # without these instructions bfloat16 is emulated, a hundred times slower
-            native = torch.cpu._is_avx512_bf16_supported()
+        native = has_bfloat16(device)
         bfloat16 = native if training.precision == "auto" else training.precision == "bfloat16"
         if distributed.is_available() and distributed.is_initialized():
             return cls(device, bfloat16, distributed.get_rank(), distributed.get_world_size())

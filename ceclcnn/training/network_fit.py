@@ -1,6 +1,7 @@
 """Train a model's network, from glyphs to a reader that is ready to score texts."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,10 +9,10 @@ import torch
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.glyphs.fonts import Font, draw_glyphs
 from ceclcnn.inference.reader import GlyphReader, checked_alphabet
-from ceclcnn.networks.models import build_network, initialise
+from ceclcnn.networks.models import build_network
+from ceclcnn.networks.starting import initialise
 from ceclcnn.progress import log
 from ceclcnn.settings import Settings
-from ceclcnn.spans import CODE_POINTS
 from ceclcnn.training.batches import Batches
 from ceclcnn.training.hardware import Hardware
 from ceclcnn.training.plan import make_plan
@@ -34,19 +35,20 @@ def fit_network(
     seen = checked_alphabet(train.texts.symbols)
     alphabet = np.append(seen, np.setdiff1d(checked_alphabet(validation.texts.symbols), seen))
     images = atlas.images_of(alphabet) if atlas else draw_glyphs(alphabet, fonts)[0]
-    rows = np.zeros(CODE_POINTS, dtype=np.min_scalar_type(len(alphabet)))
-    rows[alphabet] = 1 + np.arange(len(alphabet))
 
     plan = make_plan(train.texts.lengths, settings)
     log.info(
         "training on %s: %d epochs of %d steps, %d chunks of up to %d characters a step",
         hardware.device, plan.epochs, plan.steps_per_epoch, plan.batch_size, plan.chunk,
     )  # fmt: skip
-    shape = {"model": settings.model, "classes": classes, "chunk": plan.chunk}
+    shape: dict[str, Any] = {"model": settings.model, "classes": classes, "chunk": plan.chunk}
+    if settings.model == "liu-lookup":
+        shape["characters"] = len(seen)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(settings.seed)
-        network = build_network(settings.model, classes=classes, chunk=plan.chunk)
+        network = build_network(**shape)
         initialise(network, images[: len(seen)])
-    trainer = Trainer(network, Batches(train.translated(rows), images, plan, settings), hardware)
-    history = trainer.run(validation.translated(rows), checkpoint)
-    return GlyphReader(network, shape, seen, network.encode(images[: len(seen)]), fonts), history
+    trainer = Trainer(network, Batches(train, alphabet, images, plan, settings), hardware)
+    history = trainer.run(validation, checkpoint)
+    codes = network.encode_alphabet(images[: len(seen)])
+    return GlyphReader(network, shape, seen, codes, fonts), history

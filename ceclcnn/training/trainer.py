@@ -98,8 +98,8 @@ class Trainer:
         progress.loss_sum, progress.correct = 0.0, 0
         if len(validation):
             head = self.network.eval().head
-            tables = head.tables(with_blank(self.network.encode(self.batches.images)))
-            scores = head.read(tables, validation.texts).cpu()
+            tables = head.tables(with_blank(self.network.encode_alphabet(self.batches.images)))
+            scores = head.read(tables, validation.texts.translated(self.batches.rows)).cpu()
             self.network.train()
             loss = functional.cross_entropy(scores, torch.from_numpy(validation.labels)).item()
             self._check_finite(loss, scores.shape[1], progress.step - 1)

@@ -8,24 +8,40 @@ from torch.testing import assert_close
 
 from benchmarks.plain import PlainCeclcnn
 from ceclcnn.glyphs.fonts import draw_glyphs
-from ceclcnn.networks import clcnn
-from ceclcnn.networks.models import build_network, initialise
+from ceclcnn.networks import autoencoder, clcnn
+from ceclcnn.networks.models import build_network, code_size
+from ceclcnn.networks.starting import initialise
 from ceclcnn.networks.network import with_blank
 from ceclcnn.settings import Settings
 from ceclcnn.spans import Spans
 from ceclcnn.training.batches import augment
 
 IMAGES = draw_glyphs(map(ord, "吾輩は猫である。名前まだ無い "), [])[0]
-SHAPES = pytest.mark.parametrize(("chunk", "stride"), [(128, 3), (45, 3), (12, 1)])
+SHAPES = pytest.mark.parametrize(
+    ("model", "chunk", "stride"),
+    [
+        ("ceclcnn", 128, 3),
+        ("ceclcnn", 45, 3),
+        ("ceclcnn", 12, 1),
+        ("cae-clcnn", 128, 3),
+        ("cae-clcnn", 53, 3),
+        ("cae-clcnn", 45, 1),
+    ],
+)
 
 
-def pair(chunk, stride):
+@pytest.fixture(autouse=True)
+def brief_autoencoder(monkeypatch):
+    monkeypatch.setattr(autoencoder, "_MOST_STEPS", 3)
+
+
+def pair(model, chunk, stride):
     torch.manual_seed(0)
-    ours = build_network("ceclcnn", classes=3, chunk=chunk)
+    ours = build_network(model, classes=3, chunk=chunk)
     initialise(ours, IMAGES)
     for parameter in ours.head.parameters():  # biases and tied weights would hide mistakes
         parameter.data += 0.01 * torch.randn_like(parameter)
-    plain = PlainCeclcnn(classes=3, chunk=chunk, stride=stride)
+    plain = PlainCeclcnn(classes=3, chunk=chunk, stride=stride, pooling=model == "cae-clcnn")
     plain.copy_weights(ours)
     return ours, plain
 
@@ -41,13 +57,17 @@ def random_texts(*lengths):
     "options",
     [{"wt_ratio": 0, "re_prob": 0}, {"wt_ratio": 0.3}, {"wt_ratio": 0.3, "wt_mode": "element"}],
 )
-def test_logits_and_gradients_equal_the_plain_ones(chunk, stride, options):
-    ours, plain = pair(chunk, stride)
+def test_logits_and_gradients_equal_the_plain_ones(model, chunk, stride, options):
+    ours, plain = pair(model, chunk, stride)
     labels = np.array([0, 1, 2])
+    if model == "cae-clcnn":
+        options = options | {"re_prob": 0}
     rng = np.random.default_rng(0)
-    batch = augment(random_texts(chunk, 1, chunk // 2), labels, IMAGES, Settings(**options), rng)
+    batch = augment(
+        random_texts(chunk, 1, chunk // 2), labels, IMAGES, Settings(model=model, **options), rng
+    )
     rows = batch.chunks.padded(chunk)
-    gain = np.zeros((*rows.shape, 128), np.float32)
+    gain = np.zeros((*rows.shape, code_size(model)), np.float32)
     gain[rows > 0] = batch.gain
 
     logits = ours(batch), plain(torch.tensor(batch.images[rows - 1]), torch.tensor(gain))
@@ -55,14 +75,14 @@ def test_logits_and_gradients_equal_the_plain_ones(chunk, stride, options):
     for each in logits:
         cross_entropy(each, torch.tensor(labels)).backward()
     for fast, slow in zip(ours.parameters(), plain.parameters(), strict=True):
-        assert (fast.grad - slow.grad).norm() < 1e-3 * slow.grad.norm()
+        if fast.requires_grad:
+            assert (fast.grad - slow.grad).norm() < 1e-3 * slow.grad.norm()
 
 
 @SHAPES
-@torch.no_grad()
-def test_one_dilated_pass_equals_sliding_the_window(chunk, stride, monkeypatch):
-    monkeypatch.setattr(clcnn, "_WINDOWS_A_PASS", 7)
-    ours, plain = pair(chunk, stride)
+def test_one_dilated_pass_equals_sliding_the_window(model, chunk, stride, monkeypatch):
+    monkeypatch.setattr(clcnn, "_WINDOWS_A_PASS", {"cpu": 7})
+    ours, plain = pair(model, chunk, stride)
     texts = random_texts(chunk + 9, 0, 5, chunk + 1, chunk)
     scores = ours.head.read(ours.head.tables(with_blank(ours.encode(IMAGES))), texts)
     for index, length in enumerate(texts.lengths):
@@ -72,6 +92,19 @@ def test_one_dilated_pass_equals_sliding_the_window(chunk, stride, monkeypatch):
         assert_close(scores[index], logits.softmax(1).mean(0).log(), atol=1e-4, rtol=1e-4)
 
 
+def test_only_long_texts_slide_in_bfloat16_and_their_probabilities_hardly_move(monkeypatch):
+    monkeypatch.setattr(clcnn, "_FEWEST_ROUNDED_WINDOWS", 20)
+    ours, _ = pair("ceclcnn", 45, 3)
+    chances = []
+    for native in False, True:
+        monkeypatch.setattr(clcnn, "has_bfloat16", lambda _, native=native: native)
+        with torch.no_grad():
+            tables = ours.head.tables(with_blank(ours.encode(IMAGES)))
+            chances.append(ours.head.read(tables, random_texts(50, 70)).exp())
+    short, long = (chances[0] - chances[1]).abs().amax(1)
+    assert short < 1e-6 < long < 0.01
+
+
 def test_the_layers_have_the_papers_sizes():
     head = build_network("ceclcnn", classes=10, chunk=128).head
     assert (head.hidden.in_features, head.hidden.out_features) == (5120, 1024)
@@ -79,7 +112,7 @@ def test_the_layers_have_the_papers_sizes():
 
 @torch.no_grad()
 def test_padding_is_not_a_space():
-    ours, _ = pair(12, 1)
+    ours, _ = pair("ceclcnn", 12, 1)
     padded_and_spaced = Spans(
         np.array([1] + [len(IMAGES)] * 11), np.zeros(2, int), np.array([1, 12])
     )

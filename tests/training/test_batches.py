@@ -49,7 +49,7 @@ def sampled_labels(lengths, labels, **options):
     settings, lengths = settings_from(**options), np.array(lengths)
     texts = Spans(np.ones(lengths.sum(), int), np.cumsum(lengths) - lengths, lengths)
     plan = make_plan(lengths, settings)
-    source = Batches(Examples(texts, np.array(labels)), IMAGES, plan, settings)
+    source = Batches(Examples(texts, np.array(labels)), np.arange(1, 201), IMAGES, plan, settings)
     return np.concatenate([source.at(step).labels for step in range(plan.steps_per_epoch)])
 
 

@@ -1,0 +1,90 @@
+paper:
+  # Each group runs its rows on its data sets, with each of its seeds. No run may be in two groups.
+  table_4:  # and the ensemble of liu-visual and liu-lookup
+    datasets: [jmdict, wikipedia-kyoto, wikipedia-ko]
+    rows: &table_4 [re-ce-wt, re-ce, ce, clcnn-wt, clcnn, liu-visual, liu-lookup, svm, plus]
+    seeds: [0]
+  repeats:  # further seeds, for data sets of table_4; with the ensemble too
+    datasets: [jmdict]
+    rows: *table_4
+    seeds: [1, 2]
+  large:
+    datasets: [wikipedia-zh-small, aozora]
+    rows: [re-ce-wt, svm, plus]
+    seeds: [0]
+  autoencoder:
+    datasets: [aozora]
+    rows: [clcnn-wt]
+    seeds: [0]
+  wildcards:  # re-ce is the ratio 0, and re-ce-wt is whole characters at 0.1
+    datasets: [jmdict]
+    rows: [character-20, character-40, element-10, element-20, element-40]
+    seeds: [0]
+
+  # These look into models of seed 0.
+  deletion:
+    datasets: [jmdict, wikipedia-ko, aozora]
+    rows: [re-ce-wt, plus]
+  table_5:
+    dataset: wikipedia-kyoto
+    rows: [re-ce-wt, ce, clcnn, liu-lookup]
+  figure_3:
+    dataset: aozora
+    row: re-ce-wt
+    word: 吾輩
+
+  # `settings` has the keys of the root params.yaml, over the library's defaults.
+  rows:
+    re-ce-wt:
+      title: RE + CE-CLCNN + WT
+      in_paper: 0.584
+      settings: {model: ceclcnn, re_prob: 0.3, wt_ratio: 0.1}
+    re-ce:
+      title: RE + CE-CLCNN
+      in_paper: 0.580
+      settings: {model: ceclcnn, re_prob: 0.3, wt_ratio: 0}
+    ce:
+      title: CE-CLCNN
+      in_paper: 0.544
+      settings: {model: ceclcnn, re_prob: 0, wt_ratio: 0}
+    clcnn-wt:
+      title: CLCNN + WT
+      in_paper: 0.547
+      settings: {model: cae-clcnn, wt_ratio: 0.1}
+    clcnn:
+      title: CLCNN
+      in_paper: 0.362
+      settings: {model: cae-clcnn, wt_ratio: 0}
+    liu-visual:
+      title: VISUAL
+      in_paper: 0.478
+      settings: {model: liu-visual}
+    liu-lookup:
+      title: LOOKUP
+      in_paper: 0.491
+      settings: {model: liu-lookup}
+    liu-ensemble:
+      title: VISUAL + LOOKUP
+      in_paper: 0.503
+      settings: {model: liu-ensemble}
+    svm:
+      title: ngram-svm
+      settings: {model: ngram-svm}
+    plus:
+      title: ceclcnn-plus
+      settings: {model: ceclcnn-plus}
+    character-20:
+      title: wildcard characters at 0.2
+      settings: {model: ceclcnn, wt_mode: character, wt_ratio: 0.2}
+    character-40:
+      title: wildcard characters at 0.4
+      settings: {model: ceclcnn, wt_mode: character, wt_ratio: 0.4}
+    element-10:
+      title: wildcard elements at 0.1
+      settings: {model: ceclcnn, wt_mode: element, wt_ratio: 0.1}
+    element-20:
+      title: wildcard elements at 0.2
+      settings: {model: ceclcnn, wt_mode: element, wt_ratio: 0.2}
+    element-40:
+      title: wildcard elements at 0.4
+      settings: {model: ceclcnn, wt_mode: element, wt_ratio: 0.4}

@@ -1,0 +1,1 @@
+"""The stages of experiments/paper, the first paper's whole comparison."""
