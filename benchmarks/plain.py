@@ -12,7 +12,7 @@ _LAYERS = nn.Conv1d | nn.Conv2d | nn.Linear
 
 
 class PlainCeclcnn(nn.Module):
-    """With `pooling` it is the CLCNN over an autoencoder's codes, which pools where this strides."""
+    """With `pooling` it is the CLCNN over an autoencoder's codes, pooling in place of strides."""
 
     def __init__(
         self, *, classes: int, chunk: int = 128, stride: int = 3, pooling: bool = False

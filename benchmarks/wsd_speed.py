@@ -1,19 +1,19 @@
 """Fine-tuning in the Gram form against the plain dense form, on one thread.
 
-    python benchmarks/wsd_speed.py
-
 The task has the paper's size: 100 instances of 63 binary features among `a` slots. Both forms
 start from the same weights and are timed to the finished weights, set-up included.
 """
 
 import copy
 import time
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import print_table
 from ceclcnn.wsd.descent import Penalty, fine_tune
 from ceclcnn.wsd.layers import Matrix, Weights
 from ceclcnn.wsd.networks import initial_stack, layer_widths
@@ -41,10 +41,8 @@ def timed(
     return time.process_time() - start, first.matrix
 
 
-def main() -> None:
+def rows() -> Iterator[list[object]]:
     generator = np.random.default_rng(0)
-    print(f"CPU seconds for {EPOCHS} epochs")
-    print(f"{'structure':20}{'a':>7}{'plain':>8}{'Gram':>8}{'ratio':>7}  weights differ by")
     for structure, slots in CASES:
         dense = np.zeros((INSTANCES, slots), np.float32)
         for row in dense:
@@ -54,9 +52,10 @@ def main() -> None:
         plain, expected = timed(stack, dense, labels, gram_form=False)
         fast, found = timed(stack, sparse.csr_array(dense), labels, gram_form=True)
         gap = np.abs(found - expected).max()
-        print(f"{structure:20}{slots:7}{plain:8.2f}{fast:8.2f}{plain / fast:7.1f}  {gap:.0e}")
+        yield [structure, slots, f"{plain:.2f}", f"{fast:.2f}", f"{plain / fast:.0f}", f"{gap:.0e}"]
 
 
 if __name__ == "__main__":
+    header = ["structure", "a", "plain, s", "Gram form, s", "ratio", "weights differ by"]
     with threadpool_limits(1):
-        main()
+        print_table(f"Word senses: {EPOCHS} epochs of fine-tuning", header, rows())

@@ -9,6 +9,7 @@ from torch import Tensor
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.inference.reader import GlyphReader
+from ceclcnn.networks.network import LookupNetwork
 from ceclcnn.spans import code_points
 from ceclcnn.text import normalise
 
@@ -23,12 +24,18 @@ class Neighbor(NamedTuple):
 def nearest_characters(
     reader: GlyphReader, characters: str, *, count: int = NEIGHBORS
 ) -> dict[str, list[Neighbor]]:
-    """For each of `characters`, seen in training or not, the nearest training characters."""
+    """For each of `characters`, seen in training or not, the nearest training characters.
+
+    A lookup table has no code for an unseen character, which therefore has no neighbours.
+    """
     queries = "".join(dict.fromkeys(normalise(characters)))
     if not queries:
         raise CeclcnnError("give at least one visible character to find the neighbours of")
-    found = {}
+    found: dict[str, list[Neighbor]] = {}
     for query, code in zip(queries, reader.codes_of(code_points(queries)), strict=True):
+        if isinstance(reader.network, LookupNetwork) and ord(query) not in reader.alphabet:
+            found[query] = []
+            continue
         distances = (reader.codes - code).norm(dim=1).cpu().numpy()
         order = np.argsort(distances, kind="stable")
         found[query] = [

@@ -64,6 +64,7 @@ def print_neighbors(nearest: dict[str, list[Neighbor]]) -> None:
     console = _console()
     for query, neighbors in nearest.items():
         listed = "  ".join(f"{character} {distance:.2f}" for character, distance in neighbors)
+        listed = listed or "this model has no code for it, or no other character"
         console.print(printable(f"{query}: {listed}").replace("\n", "␊"), soft_wrap=True)
 
 

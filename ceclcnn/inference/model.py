@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.inference.reader import GlyphReader
@@ -74,7 +75,7 @@ class Model:
         """(texts, classes), from normalised texts."""
         scores = np.zeros((len(texts), len(self.classes)))
         if self.ngrams and len(texts):
-            scores += self.ngrams.scores(texts)
+            scores += self.ngrams.scores(texts, threads=torch.get_num_threads())
         if self.reader and len(texts):
             scores += self.network_weight * self._network_scores(self.reader, texts)
         return scores

@@ -21,7 +21,7 @@ _KERNEL_ROW = 3 * _CHANNELS
 _TILE = 64
 _SILENT = 4  # in place of a winner's number, where ReLU lets nothing through
 
-_compiled = numba.njit(nogil=True, cache=True, fastmath={"contract"})
+_compiled: Any = numba.njit(nogil=True, cache=True, fastmath={"contract"})
 _inlined = numba.njit(inline="always")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ceclcnn.networks.encoder import CODE_SIZE
 from ceclcnn.networks.head import Head
@@ -15,7 +16,7 @@ from ceclcnn.spans import Spans
 
 MAPS = 512
 # Short passes stay in the cache. In training each also costs a gradient for the whole table.
-_POSITIONS_A_PASS = {False: 2048, True: 9000}
+_POSITIONS_A_PASS = {False: 3072, True: 9000}
 
 
 class PooledHead(Head):
@@ -49,12 +50,10 @@ class PooledHead(Head):
 
         sizes, counts = np.unique(lengths, return_counts=True)
         groups = zip(maps.split((sizes * counts).tolist()), sizes.tolist(), strict=True)
-        return torch.cat([self._pooled_logits(group.view(-1, size, MAPS)) for group, size in groups])
-
-    def _pooled_logits(self, maps: Tensor) -> Tensor:
-        """The output layer over each map's largest and mean value, with no copy to join them."""
-        on_largest, on_mean = self.output.weight.chunk(2, dim=1)
-        # With so few classes, the product is quicker this way round.
-        logits = on_largest @ self.dropout(largest(maps)).T
-        logits = logits + on_mean @ self.dropout(maps.sum(1)).T / maps.shape[1]
+        maxima = torch.cat([largest(group.view(-1, size, MAPS)) for group, size in groups])
+        firsts = torch.from_numpy(np.cumsum(lengths) - lengths).to(maps.device)
+        means = functional.embedding_bag(torch.arange(len(maps), device=maps.device), maps, firsts)
+        # The output layer in two halves spares a copy, and with few classes this order is quicker.
+        on_maxima, on_means = self.output.weight.chunk(2, dim=1)
+        logits = on_maxima @ self.dropout(maxima).T + on_means @ self.dropout(means).T
         return logits.T.float() + self.output.bias

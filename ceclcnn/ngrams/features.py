@@ -89,7 +89,11 @@ class Features:
 
     @cached_property
     def _indexes(self) -> list[pd.Index]:
-        return [pd.Index(keys) for keys in self.vocabulary]
+        indexes = [pd.Index(keys) for keys in self.vocabulary]
+        # pandas fills a hash table on first use, and two threads at once would spoil it.
+        for index in indexes:
+            index.get_indexer(np.zeros(1, dtype=np.int64))
+        return indexes
 
 
 def _blocks(texts: Spans) -> Iterator[Spans]:

@@ -1,5 +1,6 @@
 """A trained linear model over n-gram features."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,8 @@ import numpy as np
 
 from ceclcnn.ngrams.features import SIZES, Features
 from ceclcnn.spans import Spans, mean_by_owner
+
+_FEWEST_CHARACTERS_A_THREAD = 16_384
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,19 @@ class NgramModel:
     longest_piece: int
     """A longer text is cut into equal pieces, and their scores are averaged."""
 
-    def scores(self, texts: Spans) -> np.ndarray:
+    def scores(self, texts: Spans, *, threads: int = 1) -> np.ndarray:
         pieces, owners = texts.pieces(self.longest_piece)
-        margins = np.concatenate([rows @ self.weights for rows in self.features.matrices(pieces)])
+        share = int((pieces.lengths + 1).sum()) // threads + 1
+        if threads == 1 or share < _FEWEST_CHARACTERS_A_THREAD:
+            margins = self._margins(pieces)
+        else:  # NumPy, pandas and SciPy all let go of the interpreter's lock here
+            with ThreadPoolExecutor(threads) as pool:
+                parts = (pieces[block] for block in pieces.blocks(share))
+                margins = np.concatenate(list(pool.map(self._margins, parts)))
         return mean_by_owner(margins, owners) + self.bias
+
+    def _margins(self, pieces: Spans) -> np.ndarray:
+        return np.concatenate([rows @ self.weights for rows in self.features.matrices(pieces)])
 
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
         """Each character's part in `(scores - bias) @ direction`; the parts add up to it."""

@@ -1,7 +1,9 @@
 """experiments/paper/params.yaml, typed."""
 
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -9,6 +11,7 @@ from ceclcnn.settings import Settings, Share, Strict, checked
 from stages.params import read_yaml
 
 PARAMS = Path("experiments/paper/params.yaml")
+_ENSEMBLE = "liu-ensemble"
 
 
 class Row(Strict):
@@ -23,6 +26,22 @@ class Group(Strict):
     seeds: list[int]
 
 
+class Deletion(Strict):
+    datasets: list[str]
+    rows: list[str]
+
+
+class Table5(Strict):
+    dataset: str
+    rows: list[str]
+
+
+class Figure3(Strict):
+    dataset: str
+    row: str
+    word: Annotated[str, Field(min_length=1)]
+
+
 class Study(Strict):
     rows: dict[Annotated[str, Field(pattern=r"^\w[\w-]*$")], Row]
     table_4: Group
@@ -30,18 +49,49 @@ class Study(Strict):
     large: Group
     autoencoder: Group
     wildcards: Group
-    deletion: dict[str, list[str]]
-    table_5: dict[str, Any]
-    figure_3: dict[str, str]
+    deletion: Deletion
+    table_5: Table5
+    figure_3: Figure3
 
     @model_validator(mode="after")
     def _rows_exist(self) -> Self:
-        groups = [value for _, value in self if isinstance(value, Group)]
-        if unknown := {row for group in groups for row in group.rows} - set(self.rows):
+        if unknown := {row for _, row, _ in self.runs()} - set(self.rows):
             raise ValueError(
                 f"no row is named {min(unknown)!r}; choose from {', '.join(self.rows)}"
             )
         return self
+
+    def runs(self) -> Iterator[tuple[str, str, int]]:
+        """The data set, row and seed of every run."""
+        for group in self.table_4, self.repeats:
+            yield from product(group.datasets, [*group.rows, _ENSEMBLE], group.seeds)
+        for group in self.large, self.autoencoder, self.wildcards:
+            yield from product(group.datasets, group.rows, group.seeds)
+
+    def in_order(self, names: list[str]) -> list[str]:
+        return [name for name in self.rows if name in names]
+
+    @property
+    def datasets(self) -> list[str]:
+        return self.table_4.datasets + self.large.datasets
+
+    @property
+    def table_4_rows(self) -> list[str]:
+        return [*self.table_4.rows, _ENSEMBLE]
+
+    @property
+    def wildcard_rows(self) -> list[str]:
+        """The group's rows, and those of Table 4 that differ from them only in their wildcards."""
+        settings = {
+            name: self.rows[name].settings for name in self.table_4.rows + self.wildcards.rows
+        }
+        others = {
+            name: each.model_dump(exclude={"wt_mode", "wt_ratio"})
+            for name, each in settings.items()
+        }
+        alike = [others[name] for name in self.wildcards.rows]
+        chosen = [name for name in settings if others[name] in alike]
+        return sorted(chosen, key=lambda name: (settings[name].wt_mode, settings[name].wt_ratio))
 
 
 def read_study() -> Study:

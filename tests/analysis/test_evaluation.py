@@ -33,7 +33,7 @@ def test_the_rare_tenth_goes_by_each_texts_rarest_character():
     assert set(rare_tenth(Spans.of(texts), ["猫猫猫犬犬狐"])) == {17, 19}
 
 
-@pytest.mark.parametrize("model", ["ceclcnn-plus", "ceclcnn"])
+@pytest.mark.parametrize("model", ["ceclcnn-plus", "ceclcnn", "liu-lookup"])
 def test_long_documents_are_scored_whole_and_by_window(model):
     rng, styles = random.Random(0), {"a": "のはをに鮫鮪。", "b": "のはをに松杉、"}
     labels = [*styles] * 3

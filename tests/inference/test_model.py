@@ -2,6 +2,7 @@ import json
 import pickle
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import matplotlib
 import numpy as np
@@ -11,8 +12,10 @@ from safetensors.numpy import save_file
 from ceclcnn import CeclcnnError, Classifier
 from ceclcnn.inference import reader
 from ceclcnn.modelfile import write_model_file
+from ceclcnn.settings import ModelName
+from ceclcnn.spans import Spans
 
-MODELS = pytest.mark.parametrize("name", ["ceclcnn-plus", "ceclcnn", "ngram-svm"])
+MODELS = pytest.mark.parametrize("name", get_args(ModelName))
 SAVED = Path(__file__).parent / "saved"
 TEXTS = ["鮫のあ", "", "鰤", "🍣", "あ松" * 300, "痛い" * 9]
 
@@ -40,10 +43,15 @@ def test_a_texts_result_does_not_depend_on_its_batch(trained, name):
     assert np.allclose(trained(name).predict_proba(TEXTS), alone, atol=1e-5)
 
 
-@MODELS
+@pytest.mark.parametrize("name", ["ceclcnn-plus", "ceclcnn", "cae-clcnn", "ngram-svm"])
 def test_the_end_of_a_long_text_is_read(trained, name):
     fish, tree = trained(name).predict_proba(["の" * 5000 + end * 200 for end in "鮫松"])
     assert fish[0] > tree[0] and tree[2] > fish[2]
+
+
+def test_threads_share_the_ngrams_of_many_texts_with_the_same_result(trained, terms):
+    ngrams, texts = trained().model_.ngrams, Spans.of([*terms[0] * 50, "あ松" * 5000, ""])
+    assert np.array_equal(ngrams.scores(texts, threads=3), ngrams.scores(texts))
 
 
 @MODELS
@@ -88,7 +96,7 @@ def test_a_model_of_format_version_1_predicts_as_it_did():
         (lambda path: path.write_bytes(pickle.dumps({})), "not a ceclcnn model"),
         (lambda path: save_file({"x": np.zeros(1)}, path), "not a ceclcnn model"),
         (lambda path: path.write_bytes(path.read_bytes()[:-4] + b"oops"), "damaged"),
-        (lambda path: rewrite(path, kind="text classifier", version=2), "newer release"),
+        (lambda path: rewrite(path, kind="text classifier", version=3), "newer release"),
         (lambda path: rewrite(path, kind="checkpoint", version=1), "holds a 'checkpoint'"),
     ],
 )

@@ -10,8 +10,8 @@ from benchmarks.plain import PlainCeclcnn
 from ceclcnn.glyphs.fonts import draw_glyphs
 from ceclcnn.networks import autoencoder, clcnn
 from ceclcnn.networks.models import build_network, code_size
-from ceclcnn.networks.starting import initialise
 from ceclcnn.networks.network import with_blank
+from ceclcnn.networks.starting import initialise
 from ceclcnn.settings import Settings
 from ceclcnn.spans import Spans
 from ceclcnn.training.batches import augment

@@ -10,12 +10,14 @@ import torch
 
 from ceclcnn import CeclcnnError, Classifier
 from ceclcnn.inference.model import Model
+from ceclcnn.networks import autoencoder
 from ceclcnn.settings import settings_from
 from ceclcnn.sources.tables import UserFile
 from ceclcnn.training import checkpoint, ngram_fit
 from ceclcnn.training.fit import fit_model
 from ceclcnn.training.trainer import Trainer, best_epoch
 
+NETWORKS = ["ceclcnn", "ceclcnn-plus", "cae-clcnn", "liu-visual", "liu-lookup"]
 # `ceclcnn train`, saving at every step and killing itself at one of its calls of a function.
 KILLED_RUN = """
 import os, signal, sys
@@ -99,8 +101,9 @@ def test_a_diverged_run_fails_with_a_message(terms):
         Classifier("ceclcnn", learning_rate=100, epochs=2).fit(*terms)
 
 
-@pytest.mark.parametrize("model", ["ceclcnn", "ceclcnn-plus"])
+@pytest.mark.parametrize("model", NETWORKS)
 def test_bfloat16_gives_nearly_float32s_loss(model, monkeypatch):
+    monkeypatch.setattr(autoencoder, "_MOST_STEPS", 3)
     losses, step = [], Trainer.step
     monkeypatch.setattr(Trainer, "step", lambda *a: losses.append(step(*a)) or losses[-1])
     rows = pd.DataFrame({"id": "", "text": ["鮫の", "松"], "label": ["a", "b"], "split": "train"})
@@ -111,7 +114,7 @@ def test_bfloat16_gives_nearly_float32s_loss(model, monkeypatch):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-@pytest.mark.parametrize("model", ["ceclcnn", "ceclcnn-plus"])
+@pytest.mark.parametrize("model", NETWORKS)
 def test_a_model_trained_on_cuda_predicts_the_same_on_a_cpu(model, terms, tmp_path, monkeypatch):
     on_gpu = Classifier(model, epochs=3, device="cuda").fit(*terms)
     on_gpu.save(tmp_path / "model")

@@ -1,0 +1,53 @@
+"""scikit-learn's n-gram pipeline and fastText, as their users would set them up for characters."""
+
+import tempfile
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from ceclcnn.windows import WINDOW, are_long_documents
+
+
+def texts_or_windows(corpus: pd.DataFrame) -> pd.DataFrame:
+    """The corpus, with long documents cut into the windows that our own scores are over."""
+    if not are_long_documents(corpus.query("split == 'train'")["text"].str.len().to_numpy()):
+        return corpus
+    windows = corpus["text"].str.findall(f"(?s)\\A.{{1,{WINDOW}}}|.{{{WINDOW}}}")
+    return corpus.assign(text=windows).explode("text")
+
+
+def scikit_learn() -> Any:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
+    ngrams = TfidfVectorizer(analyzer="char", ngram_range=(1, 3), sublinear_tf=True)
+    return make_pipeline(ngrams, LinearSVC(tol=0.05))
+
+
+class FastText:
+    """Each character is a word. One thread, because its threads race and so do not repeat."""
+
+    def __init__(self, *, epochs: int = 10, rate: float = 0.5, ngrams: int = 2) -> None:
+        self.options = {"epoch": epochs, "lr": rate, "wordNgrams": ngrams}
+
+    def fit(self, texts: list[str], labels: list[str]) -> Self:
+        import fasttext
+
+        numbers, self.classes = pd.factorize(pd.Series(labels))
+        lines = [f"__label__{n} {_spaced(text)}\n" for n, text in zip(numbers, texts, strict=True)]
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "train.txt"
+            # It reads the file in order, and a corpus is often in class order.
+            path.write_text("".join(pd.Series(lines).sample(frac=1, random_state=0)), "utf-8")
+            self.model = fasttext.train_supervised(str(path), thread=1, verbose=0, **self.options)
+        return self
+
+    def predict(self, texts: list[str]) -> list[str]:
+        names = {f"__label__{number}": label for number, label in enumerate(self.classes)}
+        return [names[best] for (best,) in self.model.predict(list(map(_spaced, texts)))[0]]
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.replace(" ", "▁").replace("\n", "␊"))

@@ -1,0 +1,46 @@
+"""A scratch copy of the pipeline's parameters and inputs, whose stages run without DVC."""
+
+import shlex
+from functools import cache
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from benchmarks.timing import ROOT, Process, measured, module
+
+CORPORA = ("titles-1x", "titles-10x", "works-1x", "works-10x")
+_yaml = YAML(typ="safe")
+STAGES = _yaml.load(ROOT / "dvc.yaml")["stages"]
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.inputs = folder, folder / "data/own"
+        module("benchmarks.inputs", self.inputs)
+        self.run = cache(self._run)
+
+    def corpus(self, name: str) -> Path:
+        self.run("ingest", name)
+        return self.folder / f"data/{name}/corpus.parquet"
+
+    def model(self, name: str) -> Path:
+        for stage in ("ingest", "atlas", "train"):
+            self.run(stage, name)
+        return self.folder / f"data/{name}/trained.model"
+
+    def train_papers_model(self, name: str) -> Process:
+        files = self.corpus(name), self.model(name).with_name("atlas.parquet"), "paper.model"
+        self._write_params(name)
+        return module("stages.train", *files, "--set", "model=ceclcnn", folder=self.folder)
+
+    def _run(self, stage: str, name: str) -> Process:
+        """The stage's command from dvc.yaml, on the corpus `name`, training for one epoch."""
+        self._write_params(name)
+        command = STAGES[stage]["cmd"].replace("${dataset}", name).replace("${launcher}", "python")
+        return measured(*shlex.split(command), folder=self.folder)
+
+    def _write_params(self, name: str) -> None:
+        params = _yaml.load(ROOT / "params.yaml")
+        params["dataset"], params["training"]["epochs"] = name, 1
+        params["datasets"] = {name: {"source": "file", "path": f"data/own/{name}.csv"}}
+        _yaml.dump(params, self.folder / "params.yaml")

@@ -1,0 +1,36 @@
+"""The study's tables, as one Markdown page."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import StrictUndefined, Template
+
+from stages.paper.params import Study
+
+
+def render_report(study: Study, runs: pd.DataFrame, results: Path) -> str:
+    def percent(dataset: str, row: str, measure: str = "score", *, seed: int | None = None) -> str:
+        """The mean over the seeds, with their standard deviation if there are several."""
+        chosen = runs[(runs["dataset"] == dataset) & (runs["row"] == row)]
+        values = (
+            100 * (chosen if seed is None else chosen[chosen["seed"] == seed])[measure].dropna()
+        )
+        if values.empty:
+            return ""
+        return f"{values.mean():.1f}" + (f" ± {values.std():.1f}" if len(values) > 1 else "")
+
+    def read(*parts: str) -> Any:
+        return json.loads(Path(f"{results.joinpath(*parts)}.json").read_bytes())
+
+    template = Template(
+        Path(__file__).with_name("report.md.jinja").read_text(encoding="utf-8"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    windowed = runs.dropna(subset="window_accuracy") if "window_accuracy" in runs else runs[:0]
+    return template.render(
+        study=study, percent=percent, read=read, long_documents=windowed["dataset"].unique()
+    )

@@ -1,0 +1,84 @@
+"""The paper's study: its stages agree with its parameters, and its tables with its runs."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from dvc.repo import Repo
+
+from ceclcnn import CeclcnnError
+from ceclcnn.sources.corpus import write_corpus
+from ceclcnn.sources.tables import UserFile
+from stages.paper.figure_3 import figure_3
+from stages.paper.params import PARAMS, read_study
+from stages.paper.run import train_and_score
+from stages.paper.summary import summary
+
+STUDY = Path(__file__).parents[2] / "experiments/paper"
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path / "site"))
+    shutil.copytree(STUDY, PARAMS.parent, ignore=shutil.ignore_patterns("data"))
+    shutil.copy(STUDY.parents[1] / "params.yaml", ".")
+
+
+def edit(old, new):
+    text = PARAMS.read_text(encoding="utf-8")
+    assert old in text
+    PARAMS.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def test_one_word_adds_a_data_set_to_the_stages_and_the_tables():
+    edit("wikipedia-ko]", "wikipedia-ko, wikipedia-ja]")
+    stages = Repo.init(no_scm=True).index.stages
+    files = [Path(out.def_path) for stage in stages for out in stage.outs]
+    written = sorted(f"{path.parent.name}/{path.stem}" for path in files if "runs" in path.parts)
+    assert written == sorted(f"{name}/{row}-{seed}" for name, row, seed in read_study().runs())
+    assert sum(name.startswith("wikipedia-ja/") for name in written) == 10
+    assert Path("experiments/paper/data/wikipedia-ja/corpus.parquet") in files
+
+
+def test_a_misspelt_row_is_named():
+    edit("re-ce, ce,", "re-ce, ec,")
+    with pytest.raises(CeclcnnError, match="no row is named 'ec'"):
+        read_study()
+
+
+def test_a_run_trains_its_row_and_an_ensemble_joins_two(terms_csv):
+    corpus = Path("corpus.parquet")
+    write_corpus(UserFile(path=terms_csv).corpus(), corpus)
+    members = Path("liu-visual"), Path("liu-lookup")
+    for member in members:
+        edit(f"{{model: {member}}}", f"{{model: {member}, training: {{epochs: 5}}}}")
+        train_and_score(corpus, member.name, 1, member, Path("member.json"))
+    train_and_score(corpus, "liu-ensemble", 1, Path("model"), Path("scores.json"), members)
+    assert json.loads(Path("scores.json").read_bytes())["accuracy"] > 0.9
+
+
+def test_the_committed_tables_are_those_of_the_committed_runs():
+    summary(STUDY / "results", Path())
+    for name in "report.md", "scores.json":
+        assert Path(name).read_bytes() == (STUDY / name).read_bytes()
+
+
+def test_seeds_are_reported_as_mean_and_standard_deviation():
+    results = PARAMS.parent / "results"
+    for seed, accuracy in enumerate([0.1, 0.2, 0.3]):
+        (results / f"runs/jmdict/ce-{seed}.json").write_text(json.dumps({"accuracy": accuracy}))
+    summary(results, Path())
+    assert "| CE-CLCNN | 54.4 | 20.0 ± 10.0 |" in Path("report.md").read_text(encoding="utf-8")
+    assert json.loads(Path("scores.json").read_bytes())["jmdict"]["ce"] == 0.2
+
+
+def test_figure_3_ranks_each_occurrence_of_the_word():
+    why = {"text": "吾輩は猫吾輩", "label": "a", "confidence": 1, "weights": [3, 2, 0, 1, -1, -1]}
+    row = {"id": "work", "split": "test", "label": "a"}
+    Path("in.json").write_text(json.dumps([{"row": row, "explanation": why}]))
+    figure_3(Path("in.json"), "吾輩", Path("out.json"), Path("page.html"))
+    assert json.loads(Path("out.json").read_bytes())["ranks"] == [1, 5]
+    with pytest.raises(CeclcnnError, match="does not have the word"):
+        figure_3(Path("in.json"), "犬", Path("out.json"), Path("page.html"))
