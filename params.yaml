@@ -1,5 +1,5 @@
 dataset: jmdict      # a key of `datasets`
-model: ceclcnn-plus  # or ceclcnn (the paper's), ngram-svm
+model: ceclcnn-plus  # or ceclcnn (the paper's), ngram-svm, or a comparator: docs/models.md
 seed: 0
 wt_ratio: 0.1        # wildcard training: the share that is dropped
 wt_mode: character   # or element

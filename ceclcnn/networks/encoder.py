@@ -30,14 +30,13 @@ class CharacterEncoder(nn.Module):
         )
 
     def forward(self, images: Tensor, *, tile: int = 64) -> Tensor:
-        """(glyphs, 36, 36) bytes to (glyphs, 128)."""
+        """(glyphs, 36, 36) bytes to (glyphs, code size)."""
         pixels = _pixels(images[:, :34, :34])
         if not pixels.is_cpu:
             return self.dense(self.convolutions(pixels).flatten(1))
         if not torch.is_grad_enabled():  # tiles keep the large first maps in the cache
-            return self.dense(
-                torch.cat([self.convolutions(p).flatten(1) for p in pixels.split(tile)])
-            )
+            maps = torch.cat([self.convolutions(part).flatten(1) for part in pixels.split(tile)])
+            return self.dense(maps)
         # Imported here, so that predicting never waits for the compiler.
         from ceclcnn.networks.kernels import PooledConvolutions
 
