@@ -35,6 +35,7 @@ stages:
       - ceclcnn/inference
       - ceclcnn/networks
       - ceclcnn/ngrams
+      - ceclcnn/settings.py
       - ceclcnn/spans.py
       - ceclcnn/training
       - ceclcnn/windows.py

@@ -19,7 +19,7 @@ def paper(workspace: Workspace) -> None:
     for key, name in ("training", "training, chunks/s"), ("sliding", "sliding window, windows/s"):
         fast, slow = ours.figures[key], plain.figures[key]
         rows.append([name, f"{fast:,.0f}", f"{slow:,.1f}", f"{fast / slow:,.0f}"])
-    rows.append(["peak memory, MB", f"{ours.megabytes:,.0f}", f"{plain.megabytes:,.0f}", ""])
+    rows.append(["peak memory, MB", f"{ours.megabytes:,.0f}", "", ""])
     print_table("The paper's model", ["", "ours", "plain", "ratio"], rows)
 
 
@@ -56,9 +56,10 @@ def python(workspace: Workspace) -> None:
     def row(corpus: str, name: str, *options: str | Path) -> list[object]:
         run = module("benchmarks.python_speed", name, workspace.corpus(corpus), *options)
         figures = run.figures
-        fit = f"{figures['fit']:.1f}" if "fit" in figures else ""
+        # A process that only loads a model would flatter us beside peers that also fit theirs.
+        fit = f"{figures['fit']:.1f} s, {run.megabytes:,.0f} MB" if "fit" in figures else ""
         one = f"{1000 * figures['one']:.2f}"
-        return [corpus, name, fit, f"{figures['rate']:,.0f}", one, f"{run.megabytes:,.0f}"]
+        return [corpus, name, fit, f"{figures['rate']:,.0f}", one]
 
     def rows() -> Rows:
         for corpus in ("titles-1x", "titles-10x", "works-10x"):
@@ -67,7 +68,7 @@ def python(workspace: Workspace) -> None:
             yield row(corpus, "scikit-learn")
             yield row(corpus, "fastText")
 
-    header = ["corpus", "model", "fit, s", "texts/s", "one text, ms", "peak, MB"]
+    header = ["corpus", "model", "fit (ours: one epoch)", "texts/s", "one text, ms"]
     print_table("Python", header, rows())
 
 

@@ -1,7 +1,7 @@
 """A scratch copy of the pipeline's parameters and inputs, whose stages run without DVC."""
 
 import shlex
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -15,9 +15,12 @@ STAGES = _yaml.load(ROOT / "dvc.yaml")["stages"]
 
 class Workspace:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.inputs = folder, folder / "data/own"
-        module("benchmarks.inputs", self.inputs)
-        self.run = cache(self._run)
+        self.folder, self.run = folder, cache(self._run)
+
+    @cached_property
+    def inputs(self) -> Path:
+        module("benchmarks.inputs", self.folder / "data/own")
+        return self.folder / "data/own"
 
     def corpus(self, name: str) -> Path:
         self.run("ingest", name)
@@ -42,5 +45,6 @@ class Workspace:
     def _write_params(self, name: str) -> None:
         params = _yaml.load(ROOT / "params.yaml")
         params["dataset"], params["training"]["epochs"] = name, 1
-        params["datasets"] = {name: {"source": "file", "path": f"data/own/{name}.csv"}}
+        path = self.inputs.relative_to(self.folder) / f"{name}.csv"
+        params["datasets"] = {name: {"source": "file", "path": str(path)}}
         _yaml.dump(params, self.folder / "params.yaml")

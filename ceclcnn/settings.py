@@ -54,6 +54,15 @@ class Settings(Strict):
     fonts: tuple[str, ...] = ()
     """Font files tried before Noto Sans CJK; `name.ttc#2` picks a face of a collection."""
 
+    def in_effect(self) -> Self:
+        """A comparator has only the augmentation of its own paper, whatever was set."""
+        unused = {}
+        if self.model not in ("ceclcnn", "ceclcnn-plus"):
+            unused["re_prob"] = 0.0
+        if self.model.startswith("liu-"):
+            unused["wt_ratio"] = 0.0
+        return self.model_copy(update=unused)
+
 
 Checked = TypeVar("Checked", bound=BaseModel)
 

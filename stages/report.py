@@ -23,7 +23,7 @@ def report(data: Path, metrics: Path, page: Path) -> None:
     tables = [metrics / f"{name}.csv" for name in ("classes", "confusion", "curves")]
     results = Results(
         dataset=params.dataset,
-        settings=params.settings,
+        settings=params.settings.in_effect(),
         fonts=[Font.read(name) for name in params.fonts],
         corpus=read_corpus(data / "corpus.parquet"),
         atlas=Atlas.read(data / "atlas.parquet"),

@@ -134,7 +134,10 @@ class Model:
                 own = {k.split("/")[1]: v for k, v in arrays.items() if k.startswith(f"{name}/")}
                 header[name] = restore(header[name], own)
         header["settings"] = Settings(**header["settings"])
-        return cls(**header)
+        model = cls(**header)
+        if model.reader:
+            model.reader.network.head.float32_only = model.settings.training.precision == "float32"
+        return model
 
 
 def _floored_softmax(reader: GlyphReader, texts: Spans) -> np.ndarray:

@@ -70,7 +70,7 @@ class ClcnnHead(Head):
             part = short[start : start + _CHUNKS_A_PASS]
             scores[part] = self._chunk_logits(tables, texts[part], weight, bias).log_softmax(1)
         windows = texts.lengths - self.chunk + 1
-        quick = not torch.is_grad_enabled() and has_bfloat16(tables.device)
+        quick = not (self.float32_only or torch.is_grad_enabled()) and has_bfloat16(tables.device)
         rounded = (windows >= _FEWEST_ROUNDED_WINDOWS) & quick
         for chosen, dtype in (rounded, torch.bfloat16), (~rounded, torch.float32):
             if len(long := np.flatnonzero(chosen & (windows > 1))):

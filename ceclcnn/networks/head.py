@@ -14,6 +14,8 @@ BLANK = 0
 
 class Head(nn.Module, ABC):
     chunk: int
+    float32_only = False
+    """Otherwise `read` may use bfloat16, where that is quicker and changes little."""
 
     def tables(self, codes: Tensor) -> Tensor:
         """Whatever can be worked out once a character, from (characters, size) codes."""

@@ -7,6 +7,7 @@ Maps are (rows, columns, channels) throughout.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 import numba
@@ -21,8 +22,14 @@ _KERNEL_ROW = 3 * _CHANNELS
 _TILE = 64
 _SILENT = 4  # in place of a winner's number, where ReLU lets nothing through
 
-_compiled: Any = numba.njit(nogil=True, cache=True, fastmath={"contract"})
 _inlined = numba.njit(inline="always")
+
+
+def _compiled(function: Any) -> Any:
+    compiled: Any = numba.njit(nogil=True, fastmath={"contract"})(function)
+    with suppress(RuntimeError):  # with no writable folder, each process compiles for itself
+        compiled.enable_caching()
+    return compiled
 
 
 class PooledConvolutions(torch.autograd.Function):

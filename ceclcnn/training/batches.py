@@ -33,9 +33,7 @@ class Batches:
         if plan.beginnings_only:
             examples = Examples(examples.texts.cut(plan.chunk), examples.labels)
         self.examples, self.images, self.plan = examples, images, plan
-        self.settings = settings.model_copy(
-            update={"re_prob": plan.re_prob, "wt_ratio": plan.wt_ratio}
-        )
+        self.settings = settings.in_effect()
         # Applied a batch at a time, so that the corpus is held only once.
         self.rows = np.zeros(CODE_POINTS, dtype=np.min_scalar_type(len(alphabet)))
         self.rows[alphabet] = 1 + np.arange(len(alphabet))

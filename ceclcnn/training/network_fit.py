@@ -41,6 +41,11 @@ def fit_network(
         "training on %s: %d epochs of %d steps, %d chunks of up to %d characters a step",
         hardware.device, plan.epochs, plan.steps_per_epoch, plan.batch_size, plan.chunk,
     )  # fmt: skip
+    if plan.beginnings_only and (cut := np.mean(train.texts.lengths > plan.chunk)):
+        log.info(
+            "%s reads only the first %d characters, and %.0f%% of the texts are longer",
+            settings.model, plan.chunk, 100 * cut,
+        )  # fmt: skip
     shape: dict[str, Any] = {"model": settings.model, "classes": classes, "chunk": plan.chunk}
     if settings.model == "liu-lookup":
         shape["characters"] = len(seen)
@@ -48,6 +53,7 @@ def fit_network(
         torch.default_generator.manual_seed(settings.seed)
         network = build_network(**shape)
         initialise(network, images[: len(seen)])
+    network.head.float32_only = settings.training.precision == "float32"
     trainer = Trainer(network, Batches(train, alphabet, images, plan, settings), hardware)
     history = trainer.run(validation, checkpoint)
     codes = network.encode_alphabet(images[: len(seen)])

@@ -28,9 +28,6 @@ class Plan:
     """Sample every class equally often: an author who wrote more is no likelier to be asked for."""
     beginnings_only: bool
     """Cut each text to its first chunk."""
-    re_prob: float
-    wt_ratio: float
-    """A comparator has only the augmentation of its own paper, whatever the settings say."""
 
     @property
     def steps(self) -> int:
@@ -63,8 +60,6 @@ def make_plan(lengths: np.ndarray, settings: Settings) -> Plan:
         label_smoothing=0.0 if paper else 0.1,
         even_classes=long,
         beginnings_only=beginnings_only,
-        re_prob=settings.re_prob if settings.model in ("ceclcnn", "ceclcnn-plus") else 0.0,
-        wt_ratio=0.0 if liu else settings.wt_ratio,
     )
 
 

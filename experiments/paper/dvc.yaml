@@ -141,7 +141,7 @@ stages:
     wdir: ../..
     cmd: >-
       python -m stages.atlas ${study.data}/${paper.table_5.dataset}/corpus.parquet
-      ${study.data}/atlas.parquet --set fonts=[]
+      ${study.data}/atlas.parquet --set "fonts=[]"
     deps:
       - ceclcnn/glyphs
       - ${study.data}/${paper.table_5.dataset}/corpus.parquet

@@ -96,8 +96,9 @@ def test_only_long_texts_slide_in_bfloat16_and_their_probabilities_hardly_move(m
     monkeypatch.setattr(clcnn, "_FEWEST_ROUNDED_WINDOWS", 20)
     ours, _ = pair("ceclcnn", 45, 3)
     chances = []
-    for native in False, True:
-        monkeypatch.setattr(clcnn, "has_bfloat16", lambda _, native=native: native)
+    monkeypatch.setattr(clcnn, "has_bfloat16", lambda _: True)
+    for exact in True, False:
+        ours.head.float32_only = exact
         with torch.no_grad():
             tables = ours.head.tables(with_blank(ours.encode(IMAGES)))
             chances.append(ours.head.read(tables, random_texts(50, 70)).exp())

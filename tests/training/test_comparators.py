@@ -26,8 +26,9 @@ from ceclcnn.training.trainer import Trainer
     ],
 )
 def test_each_has_its_own_papers_settings(model, expected):
-    plan = make_plan(np.full(10_000, 6), Settings(model=model))
-    assert (plan.chunk, plan.batch_size, plan.re_prob, plan.wt_ratio) == expected
+    settings = Settings(model=model).in_effect()
+    plan = make_plan(np.full(10_000, 6), settings)
+    assert (plan.chunk, plan.batch_size, settings.re_prob, settings.wt_ratio) == expected
     assert plan.learning_rate == 0.001
 
 
