@@ -27,7 +27,7 @@ def scikit_learn() -> Any:
 
 
 class FastText:
-    """Each character is a word. One thread, because its threads race and so do not repeat."""
+    """Each character is a word. Its threads race, so no two fits are quite the same."""
 
     def __init__(self, *, epochs: int = 10, rate: float = 0.5, ngrams: int = 2) -> None:
         self.options = {"epoch": epochs, "lr": rate, "wordNgrams": ngrams}
@@ -41,7 +41,8 @@ class FastText:
             path = Path(folder) / "train.txt"
             # It reads the file in order, and a corpus is often in class order.
             path.write_text("".join(pd.Series(lines).sample(frac=1, random_state=0)), "utf-8")
-            self.model = fasttext.train_supervised(str(path), thread=1, verbose=0, **self.options)
+            # Its command's default. With one thread, 0.9.3 can stop on a NaN.
+            self.model = fasttext.train_supervised(str(path), thread=12, verbose=0, **self.options)
         return self
 
     def predict(self, texts: list[str]) -> list[str]:
