@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ceclcnn.errors import CeclcnnError, plain_errors
+from ceclcnn.memory import collect_garbage_rarely
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file written by train.")]
 TextColumn = Annotated[str, typer.Option(help="The column that holds the texts.")]
@@ -26,12 +27,10 @@ def command() -> Iterator[None]:
     from ceclcnn.progress import show_progress
 
     show_progress()
-    # PyTorch's import makes a million lasting objects. Walking them again and again for garbage,
-    # and once more at exit, is a good part of a short command's time.
-    gc.set_threshold(200_000)
+    collect_garbage_rarely()
     with plain_errors():
         yield
-    gc.freeze()
+    gc.freeze()  # spares the last collection, at exit
 
 
 def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:

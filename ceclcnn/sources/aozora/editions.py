@@ -9,8 +9,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
-from scipy.ndimage import minimum_filter1d
+import scipy  # its parts load on first use; every stage imports this file, and few need them
 
 SHARED_PASSAGE = 50
 """Works that share this many letters in a row, punctuation and spaces aside, are always linked."""
@@ -25,7 +24,7 @@ _NOT_STABLE_KANA = re.compile("[^がぎげごさすそただでとどなにぬ�
 
 def link_works(texts: Sequence[str], titles: Sequence[Iterable[Hashable]]) -> list[int]:
     """A group number for each work. `titles` holds, for each, the keys that its title goes by."""
-    groups = DisjointSet(range(len(texts)))
+    groups = scipy.cluster.hierarchy.DisjointSet(range(len(texts)))
     first_with: dict[Hashable, int] = {}
     for work, keys in enumerate(titles):
         for key in keys:
@@ -54,4 +53,4 @@ def _fingerprints(text: str) -> np.ndarray:
         hashes += points[offset : offset + runs]
         hashes *= _HASH_FACTOR
     exact_floats = (hashes >> np.uint64(11)).astype(np.float64)  # the filter works in doubles
-    return np.unique(minimum_filter1d(exact_floats, SHARED_PASSAGE - _RUN + 1))
+    return np.unique(scipy.ndimage.minimum_filter1d(exact_floats, SHARED_PASSAGE - _RUN + 1))
