@@ -13,4 +13,4 @@ def use_huge_pages() -> None:
 
 def collect_garbage_rarely() -> None:
     """Imports make a million lasting objects, and walking them is much of a short command."""
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
