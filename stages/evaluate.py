@@ -3,11 +3,11 @@ from pathlib import Path
 import pandas as pd
 
 from ceclcnn.analysis.evaluation import compare, confident_mistakes
-from ceclcnn.cli.rows import write_csv
 from ceclcnn.inference.model import Model
 from ceclcnn.outputs import replacing, write_json
 from ceclcnn.progress import log
 from ceclcnn.sources.corpus import read_corpus
+from ceclcnn.tables.writing import write_csv
 from stages.runner import run
 
 _CURVES = ["epoch", "train_loss", "train_accuracy", "val_loss", "val_accuracy"]

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from ceclcnn.cli.rows import unguarded
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.glyphs.fonts import Font
 from ceclcnn.outputs import write_text
 from ceclcnn.reports.report import Results, render_report
 from ceclcnn.sources.corpus import read_corpus
+from ceclcnn.tables.writing import unguarded
 from stages.params import read_params
 from stages.runner import run
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from ceclcnn.cli import aozora, classify, inspect, wsd
+from ceclcnn.cli import aozora, evaluate, inspect, predict, train, wsd
 
 app = typer.Typer(
     help="Classify Japanese, Chinese and Korean text from the images of its characters.",
@@ -12,9 +12,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    classify.train,
-    classify.predict,
-    classify.evaluate,
+    train.train,
+    predict.predict,
+    evaluate.evaluate,
     inspect.explain,
     inspect.neighbors,
 ):

@@ -24,7 +24,7 @@ def explain(
         from ceclcnn.inference.model import Model
         from ceclcnn.outputs import write_text
         from ceclcnn.reports.page import render_explanation
-        from ceclcnn.sources.tables.decoding import read_lines
+        from ceclcnn.tables.decoding import read_lines
 
         refuse_to_overwrite(output, model)
         trained = Model.load(model)

@@ -12,6 +12,9 @@ from ceclcnn.errors import CeclcnnError, plain_errors
 from ceclcnn.memory import collect_garbage_rarely
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file written by train.")]
+LabelledFile = Annotated[
+    Path, typer.Argument(help="A table of texts and labels, or a folder with a subfolder a class.")
+]
 TextColumn = Annotated[str, typer.Option(help="The column that holds the texts.")]
 LabelColumn = Annotated[str, typer.Option(help="The column that holds the classes.")]
 Encoding = Annotated[str | None, typer.Option(help="The file's encoding, if not recognised.")]

@@ -7,7 +7,7 @@ from pydantic import Field
 from ceclcnn.sources.aozora import AozoraAuthors, AozoraManifest
 from ceclcnn.sources.categories import WikipediaCategories
 from ceclcnn.sources.jmdict import JMdict
-from ceclcnn.sources.tables import UserFile
+from ceclcnn.sources.user_file import UserFile
 from ceclcnn.sources.wikipedia import KyotoTitles, LiuTitles
 
 Dataset = Annotated[

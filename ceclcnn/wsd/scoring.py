@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables.decoding import read_lines
+from ceclcnn.tables.decoding import read_lines
 
 GRAINS = ("fine", "mixed", "coarse")
 

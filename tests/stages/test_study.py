@@ -9,7 +9,7 @@ from dvc.repo import Repo
 
 from ceclcnn import CeclcnnError
 from ceclcnn.sources.corpus import write_corpus
-from ceclcnn.sources.tables import UserFile
+from ceclcnn.sources.user_file import UserFile
 from stages.paper.figure_3 import figure_3
 from stages.paper.params import PARAMS, read_study
 from stages.paper.run import train_and_score

@@ -8,7 +8,7 @@ from ceclcnn import Classifier
 from ceclcnn.inference.model import softmax
 from ceclcnn.networks import autoencoder
 from ceclcnn.settings import Settings, settings_from
-from ceclcnn.sources.tables import UserFile
+from ceclcnn.sources.user_file import UserFile
 from ceclcnn.spans import Spans
 from ceclcnn.training import checkpoint
 from ceclcnn.training.fit import fit_model, remove_checkpoints

@@ -8,7 +8,7 @@ import torch
 ONE_STEP = """
 import sys, torch
 from ceclcnn.settings import settings_from
-from ceclcnn.sources.tables import UserFile
+from ceclcnn.sources.user_file import UserFile
 from ceclcnn.training import trainer
 from ceclcnn.training.fit import fit_model
 from ceclcnn.training.hardware import process_group

@@ -12,7 +12,7 @@ from ceclcnn import CeclcnnError, Classifier
 from ceclcnn.inference.model import Model
 from ceclcnn.networks import autoencoder
 from ceclcnn.settings import settings_from
-from ceclcnn.sources.tables import UserFile
+from ceclcnn.sources.user_file import UserFile
 from ceclcnn.training import checkpoint, ngram_fit
 from ceclcnn.training.fit import fit_model
 from ceclcnn.training.trainer import Trainer, best_epoch

@@ -9,7 +9,7 @@ import math
 import re
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables.columns import shown
+from ceclcnn.tables.columns import shown
 
 # euc_jis_2004 is EUC-JP with the signs, such as ①, that Japanese systems add to it.
 ENCODINGS = ["utf_8", "cp932", "euc_jis_2004", "gb18030", "cp950", "cp949"]

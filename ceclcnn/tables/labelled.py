@@ -2,44 +2,17 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Literal
 
 import pandas as pd
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.progress import log
-from ceclcnn.sources.corpus import Source
-from ceclcnn.sources.tables.batches import file_name, read_table
-from ceclcnn.sources.tables.columns import SPLIT_NAMES, fold, listed, shown
+from ceclcnn.tables.batches import file_name, read_table
+from ceclcnn.tables.columns import SPLIT_NAMES, fold, listed, shown
 
 # Labels are taken for ids when, over at least this many rows, more than this share are distinct.
 _ID_ROWS = 10
 _ID_SHARE = 0.8
-
-
-class UserFile(Source):
-    """The user's own file or folder. The options are those of `read_labelled`."""
-
-    source: Literal["file"] = "file"
-    path: Path
-    text_column: str = "text"
-    label_column: str = "label"
-    split_column: str | None = None
-    group_column: str | None = None
-    encoding: str | None = None
-    format: str | None = None
-
-    def rows(self) -> pd.DataFrame:
-        return read_labelled(
-            self.path,
-            text_column=self.text_column,
-            label_column=self.label_column,
-            split_column=self.split_column,
-            group_column=self.group_column,
-            encoding=self.encoding,
-            format=self.format,
-            for_training=True,
-        )
 
 
 def read_labelled(

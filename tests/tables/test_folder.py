@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables import read_labelled
+from ceclcnn.tables import read_labelled
 
 
 def test_subfolders_are_classes_and_clutter_is_left_out(saved, tmp_path, caplog):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables import batches, column, read_batches, read_table
+from ceclcnn.tables import batches, column, read_batches, read_table
 
 
 def test_batches_are_bounded_in_rows_and_characters_and_lose_nothing(saved, monkeypatch):
@@ -42,7 +42,7 @@ def test_standard_input_streams_and_stays_open(monkeypatch):
 
 def test_a_piped_table_is_read_without_heavy_imports():
     script = (
-        "import sys; from ceclcnn.sources.tables import read_table;"
+        "import sys; from ceclcnn.tables import read_table;"
         "print(len(read_table('-', required=['text'])),"
         " {'torch', 'sklearn', 'openpyxl'} & set(sys.modules))"
     )

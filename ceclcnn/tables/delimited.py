@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
-from ceclcnn.sources.tables.columns import (
+from ceclcnn.tables.columns import (
     Row,
     Table,
     find_header,

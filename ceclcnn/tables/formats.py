@@ -7,10 +7,10 @@ from itertools import chain
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.progress import log
-from ceclcnn.sources.tables.columns import HEADER_SEARCH_ROWS, Table, shown
-from ceclcnn.sources.tables.decoding import read_lines
-from ceclcnn.sources.tables.delimited import locate_header, read_delimited
-from ceclcnn.sources.tables.lines import (
+from ceclcnn.tables.columns import HEADER_SEARCH_ROWS, Table, shown
+from ceclcnn.tables.decoding import read_lines
+from ceclcnn.tables.delimited import locate_header, read_delimited
+from ceclcnn.tables.lines import (
     FASTTEXT_PREFIX,
     read_fasttext,
     read_json_lines,
@@ -60,10 +60,10 @@ def open_table(
     # Both formats keep their index at the end, so a pipe has to be read whole.
     seekable = stream if stream.seekable() else io.BytesIO(stream.read())
     if format == "xlsx":
-        from ceclcnn.sources.tables.workbook import read_workbook
+        from ceclcnn.tables.workbook import read_workbook
 
         return read_workbook(seekable, required)
-    from ceclcnn.sources.tables.parquet import read_parquet
+    from ceclcnn.tables.parquet import read_parquet
 
     return read_parquet(seekable, required)
 

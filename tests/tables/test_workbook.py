@@ -5,7 +5,7 @@ import pytest
 from openpyxl import Workbook
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables import workbook
+from ceclcnn.tables import workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
 

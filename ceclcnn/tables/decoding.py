@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
-from ceclcnn.sources.tables.columns import too_long
-from ceclcnn.sources.tables.encodings import ENCODINGS, WAY_OUT, choose_encoding, marked_encoding
+from ceclcnn.tables.columns import too_long
+from ceclcnn.tables.encodings import ENCODINGS, WAY_OUT, choose_encoding, marked_encoding
 
 _BLOCK_BYTES = 1 << 20
 _LONGEST_LINE_BYTES = 4 * MAX_TEXT_CHARACTERS

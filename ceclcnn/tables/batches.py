@@ -14,7 +14,7 @@ import pyarrow as pa
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.sources.tables.columns import (
+from ceclcnn.tables.columns import (
     Table,
     absent,
     column,
@@ -23,8 +23,8 @@ from ceclcnn.sources.tables.columns import (
     missing_columns,
     too_long,
 )
-from ceclcnn.sources.tables.folder import read_folder
-from ceclcnn.sources.tables.formats import open_table
+from ceclcnn.tables.folder import read_folder
+from ceclcnn.tables.formats import open_table
 
 BATCH_ROWS = 50_000
 BATCH_CHARACTERS = 4_000_000

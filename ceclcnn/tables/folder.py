@@ -7,8 +7,8 @@ from pathlib import Path
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.sources.tables.columns import SPLIT_NAMES, Row, Table, fold, listed, too_long
-from ceclcnn.sources.tables.decoding import read_lines
+from ceclcnn.tables.columns import SPLIT_NAMES, Row, Table, fold, listed, too_long
+from ceclcnn.tables.decoding import read_lines
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 

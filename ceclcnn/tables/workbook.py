@@ -15,7 +15,7 @@ from openpyxl.cell.read_only import EMPTY_CELL
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_UNPACKED_BYTES
-from ceclcnn.sources.tables.columns import (
+from ceclcnn.tables.columns import (
     HEADER_SEARCH_ROWS,
     Row,
     Table,

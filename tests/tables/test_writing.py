@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ceclcnn.cli.rows import with_columns, write_csv, write_json_lines
 from ceclcnn.errors import CeclcnnError
+from ceclcnn.tables.writing import with_columns, write_csv, write_json_lines
 
 
 def as_csv(*frames):

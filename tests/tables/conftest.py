@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from ceclcnn.sources.tables import read_batches
+from ceclcnn.tables import read_batches
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables.columns import Row, Table, find_column, listed, missing_columns, shown
+from ceclcnn.tables.columns import Row, Table, find_column, listed, missing_columns, shown
 
 FASTTEXT_PREFIX = "__label__"
 _FASTTEXT_LABEL = re.compile(rf"(?:^|[ \t]){FASTTEXT_PREFIX}([^ \t]*)")

@@ -1,7 +1,8 @@
 import pytest
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables import UserFile, read_labelled
+from ceclcnn.sources.user_file import UserFile
+from ceclcnn.tables import read_labelled
 
 
 def test_split_and_group_columns_are_used_by_default(saved):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables import UserFile
+from ceclcnn.sources.user_file import UserFile
 
 TEXTS = [
     "鮫は軟骨魚類である",

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.sources.tables.columns import Row, Table, find_column
+from ceclcnn.tables.columns import Row, Table, find_column
 
 _READ_BYTES = 1 << 22
 _READ_ROWS = 4096

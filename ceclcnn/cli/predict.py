@@ -1,0 +1,52 @@
+"""`ceclcnn predict`."""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ceclcnn.cli.options import (
+    Encoding,
+    Format,
+    ModelFile,
+    TextColumn,
+    command,
+    refuse_to_overwrite,
+)
+from ceclcnn.errors import CeclcnnError
+
+
+def predict(
+    model: ModelFile,
+    file: Annotated[Path, typer.Argument(help="A table or plain lines; - is stdin.")] = Path("-"),
+    text_column: TextColumn = "text",
+    top_k: Annotated[int, typer.Option(min=1, help="How many classes to give a text.")] = 1,
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Write JSON Lines, not CSV.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
+    ] = None,
+    encoding: Encoding = None,
+    format: Format = None,
+) -> None:
+    """Write the input's rows, each with its prediction and confidence."""
+    with command(), ExitStack() as stack:
+        from ceclcnn.inference.model import Model
+        from ceclcnn.outputs import replacing
+        from ceclcnn.tables import column, read_batches
+        from ceclcnn.tables.writing import with_columns, write_csv, write_json_lines
+
+        refuse_to_overwrite(output, model, file)
+        suffix = output.suffix.lower() if output else ""
+        if suffix in (".xlsx", ".xls", ".parquet", ".tsv"):
+            raise CeclcnnError(f"predict writes .csv or .jsonl, not {suffix}; rename the output")
+        trained, stream = Model.load(model), sys.stdout.buffer
+        if output:
+            stream = stack.enter_context(stack.enter_context(replacing(output)).open("wb"))
+        batches = read_batches(file, required=[text_column], encoding=encoding, format=format)
+        results = (
+            with_columns(rows, trained.best_classes(column(rows, text_column).tolist(), top_k))
+            for rows in batches
+        )
+        (write_json_lines if jsonl or suffix == ".jsonl" else write_csv)(results, stream)
