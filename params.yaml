@@ -4,6 +4,11 @@ seed: 0
 wt_ratio: 0.1        # wildcard training: the share that is dropped
 wt_mode: character   # or element
 re_prob: 0.3         # random erasing: each occurrence's chance
+class_weight: null   # or balanced, or a weight for each label
+
+network:             # null: the model's own
+  code_size: null
+  maps: null
 
 erasing:
   min_area: 0.02

@@ -8,18 +8,18 @@ from torch.nn.functional import cross_entropy, dropout
 
 from benchmarks.plain import PlainCeclcnn
 from benchmarks.timing import seconds
+from ceclcnn.examples import Examples
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.glyphs.erasing import erase
-from ceclcnn.networks.models import build_network
-from ceclcnn.networks.network import with_blank
-from ceclcnn.networks.starting import initialise
+from ceclcnn.networks.architecture import Architecture
+from ceclcnn.networks.network import Network, with_blank
 from ceclcnn.settings import Settings
 from ceclcnn.spans import Spans
-from ceclcnn.training.batches import Batches
+from ceclcnn.training.batches import Augmentation, Batches
 from ceclcnn.training.hardware import Hardware
 from ceclcnn.training.plan import make_plan
 from ceclcnn.training.trainer import Trainer
-from ceclcnn.windows import WINDOW, Examples
+from ceclcnn.windows import WINDOW
 from stages.params import read_params
 from stages.runner import run
 
@@ -32,10 +32,15 @@ def main(plain: bool = False) -> None:
     corpus = read_params(["dataset=aozora"]).source.corpus().query("split == 'train'")
     labels, atlas = sorted(corpus["label"].unique()), Atlas.draw(corpus["text"])
     works = Examples.of(corpus, labels)
-    plan = make_plan(works.texts.lengths, SETTINGS)
-    network = build_network("ceclcnn", classes=len(labels), chunk=WINDOW)
-    initialise(network, atlas.images)
-    batches = Batches(works, atlas.code_points, atlas.images, plan, SETTINGS)
+    (recipe,) = SETTINGS.recipe.networks
+    plan = make_plan(works.texts.lengths, recipe.schedule, SETTINGS.training)
+    parts = {name: getattr(recipe, name) for name in ("encoder", "head", "code_size", "maps")}
+    sizes = {"classes": len(labels), "chunk": WINDOW, "characters": len(atlas.images)}
+    network = Network(Architecture(**parts, **sizes))
+    network.initialise(atlas.images)
+    augmentation = Augmentation(atlas.images, SETTINGS, recipe.code_size)
+    chunks = plan.chunks_of(works.texts.lengths)
+    batches = Batches(works, chunks, atlas.code_points, plan, augmentation)
     trainer = Trainer(network, batches, Hardware.find(SETTINGS.training))
     work = works.texts[np.argsort(works.texts.lengths)[-1:]].packed().translated(batches.rows)
     training, sliding = (_plain_rates if plain else _our_rates)(trainer, work)
@@ -47,7 +52,7 @@ def _our_rates(trainer: Trainer, work: Spans) -> tuple[float, float]:
 
     @torch.no_grad()
     def slide() -> None:
-        codes = network.encode(trainer.batches.images)
+        codes = network.encoder.encode(network.tensor(trainer.batches.augmentation.images))
         network.head.read(network.head.tables(with_blank(codes)), work).cpu()
 
     training = trainer.plan.batch_size / seconds(lambda: trainer.step(next(steps)), repeats=20)
@@ -55,7 +60,7 @@ def _our_rates(trainer: Trainer, work: Spans) -> tuple[float, float]:
 
 
 def _plain_rates(trainer: Trainer, work: Spans) -> tuple[float, float]:
-    device, glyphs = trainer.hardware.device, trainer.batches.images
+    device, glyphs = trainer.hardware.device, trainer.batches.augmentation.images
     plain = PlainCeclcnn(classes=trainer.network.head.output.out_features).to(device)
     plain.copy_weights(trainer.network)
     optimiser, rng = torch.optim.Adam(plain.parameters()), np.random.default_rng(0)

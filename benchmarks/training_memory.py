@@ -8,7 +8,7 @@ import pyarrow
 
 from ceclcnn.settings import Settings
 from ceclcnn.sources.corpus import read_corpus
-from ceclcnn.training.fit import fit_model
+from ceclcnn.training.fit import Fit
 from ceclcnn.training.trainer import Trainer
 from stages.runner import run
 
@@ -26,11 +26,11 @@ def main(corpus: Path, copies: int) -> None:
         print(json.dumps({"bytes": held, "characters": characters}))
         raise SystemExit
 
-    import ceclcnn.networks.kernels  # noqa: F401  (its objects are not the corpus's)
+    import ceclcnn.networks.encoders.kernels  # noqa: F401  (its objects are not the corpus's)
 
     tracemalloc.start()
     with mock.patch.object(Trainer, "run", one_step):
-        fit_model(_copied(corpus, copies), Settings(model="ceclcnn"))
+        Fit(_copied(corpus, copies), Settings(model="ceclcnn"))
 
 
 def _copied(corpus: Path, copies: int) -> pd.DataFrame:

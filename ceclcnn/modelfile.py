@@ -12,13 +12,16 @@ from safetensors.numpy import save
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.outputs import write_bytes
 
+# Files from before release 0.3.0 have no checksum of their layout. They hold only these types.
+_EARLY_TYPES = ("float16", "float32", "float64", "int64", "uint8")
+
 
 def write_model_file(
     path: Path, *, kind: str, version: int, header: dict[str, Any], arrays: dict[str, np.ndarray]
 ) -> None:
     arrays = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     contents = {"kind": kind, "version": version, "header": header}
-    contents["checksum"] = _checksum(header, arrays)
+    contents |= {"checksum": _checksum(header, arrays), "layout": _layout_checksum(arrays)}
     # One key: safetensors writes several in random order, and equal models should be equal files.
     write_bytes(path, save(arrays, metadata={"ceclcnn": json.dumps(contents)}))
 
@@ -45,9 +48,22 @@ def read_model_file(
         raise
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise CeclcnnError(f"{path} is not a ceclcnn model, or it was cut short") from error
-    if checksum != _checksum(header, arrays):
-        raise CeclcnnError(f"{path} is damaged: its checksum does not match. Copy it again.")
+    if "layout" in contents:
+        laid_out = contents["layout"] == _layout_checksum(arrays)
+    else:
+        laid_out = all(array.dtype.name in _EARLY_TYPES for array in arrays.values())
+    if not laid_out or checksum != _checksum(header, arrays):
+        raise damaged(path)
     return version, header, arrays
+
+
+def damaged(path: Path) -> CeclcnnError:
+    return CeclcnnError(f"{path} is damaged: it is not as it was saved. Copy it again.")
+
+
+def _layout_checksum(arrays: dict[str, np.ndarray]) -> int:
+    layout = [(name, arrays[name].dtype.name, arrays[name].shape) for name in sorted(arrays)]
+    return zlib.crc32(json.dumps(layout).encode())
 
 
 def _checksum(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> int:

@@ -1,94 +1,126 @@
-"""What a user can set about a model, with every default and range."""
+"""What a user can set about a model: each setting's type, default, range and help, once.
 
-from typing import Annotated, Any, Literal, Self, TypeVar
+The fields become the keys of params.yaml, the options of `ceclcnn train` and the parameters of
+`Classifier`. They are plain dataclasses, so that --help need not wait for the validator's import.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+from dataclasses import Field, asdict, dataclass, field, fields, replace
+from typing import Any, Literal, Self
 
-from ceclcnn.errors import CeclcnnError
+from ceclcnn.recipes import DEFAULT_MODEL, RECIPES, NetworkRecipe, Recipe, recipe_named
 
-ModelName = Literal[
-    "ceclcnn-plus", "ceclcnn", "cae-clcnn", "liu-lookup", "liu-visual", "liu-ensemble", "ngram-svm"
-]
-Share = Annotated[float, Field(gt=0, lt=1)]
-Ratio = Annotated[float, Field(gt=0, le=100)]
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+_SUITED = "By default, suited to the data."
+_MODELS_OWN = "By default, the model's own."
 
 
-class Erasing(Strict):
+def _setting(default: Any, help: str = "", **metadata: Any) -> Any:
+    """`metadata` may give a range in pydantic's terms, and a `flag` for the command line."""
+    return field(default=default, metadata={"help": help, **metadata})
+
+
+@dataclass(kw_only=True, eq=False)
+class _Block:
+    __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False}  # noqa: RUF012
+
+
+@dataclass(kw_only=True, eq=False)
+class Erasing(_Block):
     """The erased rectangle's share of the image and its height over its width (Table 3)."""
 
-    min_area: Share = 0.02
-    max_area: Share = 0.4
-    min_aspect: Ratio = 0.3
-    max_aspect: Ratio = 2.0
+    min_area: float = _setting(0.02, gt=0, lt=1)
+    max_area: float = _setting(0.4, gt=0, lt=1)
+    min_aspect: float = _setting(0.3, gt=0, le=100)
+    max_aspect: float = _setting(2.0, gt=0, le=100)
 
-    @model_validator(mode="after")
-    def _ranges_are_in_order(self) -> Self:
+    def __post_init__(self) -> None:
         if self.min_area > self.max_area or self.min_aspect > self.max_aspect:
             raise ValueError("a min_ value is above its max_ value")
-        return self
 
 
-class Training(Strict):
-    """None means suited to the data; see `training.plan`."""
-
-    epochs: PositiveInt | None = None
-    batch_size: PositiveInt | None = None
-    chunk: Annotated[int, Field(ge=9, le=4096)] | None = None
-    learning_rate: Annotated[float, Field(gt=0)] | None = None
-    device: Literal["auto", "cpu", "cuda"] = "auto"
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+@dataclass(kw_only=True, eq=False)
+class NetworkSizes(_Block):
+    code_size: int | None = _setting(None, f"Numbers a character. {_MODELS_OWN}", ge=2, le=4096)
+    maps: int | None = _setting(None, f"The width of the head. {_MODELS_OWN}", ge=1, le=4096)
 
 
-class Settings(Strict):
-    model: ModelName = "ceclcnn-plus"
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    wt_ratio: Annotated[float, Field(ge=0, lt=1)] = 0.1
-    wt_mode: Literal["character", "element"] = "character"
-    re_prob: Annotated[float, Field(ge=0, le=1)] = 0.3
-    erasing: Erasing = Erasing()
-    training: Training = Training()
-    fonts: tuple[str, ...] = ()
-    """Font files tried before Noto Sans CJK; `name.ttc#2` picks a face of a collection."""
-
-    def in_effect(self) -> Self:
-        """A comparator has only the augmentation of its own paper, whatever was set."""
-        unused = {}
-        if self.model not in ("ceclcnn", "ceclcnn-plus"):
-            unused["re_prob"] = 0.0
-        if self.model.startswith("liu-"):
-            unused["wt_ratio"] = 0.0
-        return self.model_copy(update=unused)
+@dataclass(kw_only=True, eq=False)
+class Training(_Block):
+    epochs: int | None = _setting(None, _SUITED, gt=0)
+    batch_size: int | None = _setting(None, _SUITED, gt=0)
+    chunk: int | None = _setting(None, _SUITED, ge=9, le=4096)
+    learning_rate: float | None = _setting(None, _SUITED, gt=0)
+    device: Literal["auto", "cpu", "cuda"] = _setting("auto", "Where networks run.")
+    precision: Literal["auto", "float32", "bfloat16"] = _setting("auto", "Of a network's sums.")
 
 
-Checked = TypeVar("Checked", bound=BaseModel)
+@dataclass(kw_only=True, eq=False)
+class General(_Block):
+    """The settings that stand in no block of params.yaml."""
+
+    model: str = field(default=DEFAULT_MODEL, kw_only=False, metadata={"help": ", ".join(RECIPES)})
+    wt_ratio: float = _setting(0.1, "The share of wildcards.", ge=0, lt=1)
+    wt_mode: Literal["character", "element"] = _setting("character", "What a wildcard hides.")
+    re_prob: float = _setting(0.3, "The chance of random erasing.", ge=0, le=1)
+    fonts: tuple[str, ...] = _setting(
+        (), "A font to try before Noto Sans CJK; name.ttc#2 picks a face.", flag="--font"
+    )
+    class_weight: Literal["balanced"] | dict[str, float] | None = _setting(  # noqa: RUF009
+        None, "'balanced' makes a rare class count as much as a common one."
+    )
 
 
-def checked(schema: type[Checked], values: Any) -> Checked:
-    """Validate `values`, naming every misspelt or out-of-range setting."""
-    try:
-        return schema.model_validate(values)
-    except ValidationError as error:
-        raise CeclcnnError("; ".join(map(_describe, error.errors()))) from None
+@dataclass(kw_only=True, eq=False)
+class Settings(General):
+    seed: int = _setting(0, "Of every random draw.", ge=0, lt=2**32)
+    erasing: Erasing = field(default_factory=Erasing)
+    network: NetworkSizes = field(default_factory=NetworkSizes)
+    training: Training = field(default_factory=Training)
+
+    def __post_init__(self) -> None:
+        recipe_named(self.model)
+        if isinstance(self.class_weight, dict) and min(self.class_weight.values(), default=0) < 0:
+            raise ValueError("class_weight holds a negative weight")
+
+    @property
+    def recipe(self) -> Recipe:
+        return RECIPES[self.model]
+
+    def in_effect(self, *networks: NetworkRecipe) -> Self:
+        """A network has only the augmentation that its recipe names, whatever was set."""
+        return replace(
+            self,
+            re_prob=self.re_prob * any(network.erasing for network in networks),
+            wt_ratio=self.wt_ratio * any(network.wildcards for network in networks),
+        )
+
+    def options(self) -> dict[str, Any]:
+        """The settings as flat keywords, from which `settings_from` makes them again."""
+        options = asdict(self)
+        for name in _FLATTENED:
+            options |= options.pop(name)
+        return options
 
 
-def _describe(problem: Any) -> str:
-    name = ".".join(map(str, problem["loc"]))
-    if problem["type"] == "extra_forbidden":
-        return f"there is no setting named {name}"
-    if problem["type"] == "missing":
-        return f"the setting {name} is required"
-    message = problem["msg"].removeprefix("Value error, ")
-    if isinstance(problem["input"], dict):
-        return f"{name}: {message}" if name else message
-    return f"{name} is {problem['input']!r}: {message[0].lower()}{message[1:]}"
+_FLATTENED = {"network": NetworkSizes, "training": Training}
+
+
+def flat_fields() -> list[Field[Any]]:
+    """The settings that the command line has an option for."""
+    own = [key for key in fields(Settings) if key.metadata]
+    return own + [key for block in _FLATTENED.values() for key in fields(block)]
+
+
+def recorded_settings(record: dict[str, Any]) -> Settings:
+    """The settings in a model file, less any that this release no longer has."""
+    known = Settings().options()
+    return settings_from(**{name: value for name, value in record.items() if name in known})
 
 
 def settings_from(**options: Any) -> Settings:
-    """Settings from flat keyword options, as the command line and the estimator take them."""
+    """Checked settings from flat keywords, as the command line and the estimator take them."""
+    from ceclcnn.checking import checked
+
     given = {name: value for name, value in options.items() if value is not None}
-    training = {name: given.pop(name) for name in Training.model_fields if name in given}
-    return checked(Settings, {**given, "training": training})
+    for name, block in _FLATTENED.items():
+        given[name] = {key.name: given.pop(key.name) for key in fields(block) if key.name in given}
+    return checked(Settings, given)

@@ -1,5 +1,6 @@
 """Many texts as slices of one integer array, so that no later step loops over characters."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 CODE_POINTS = 0x110000
+_SYMBOLS_A_STEP = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,16 @@ class Spans:
         """A copy that holds no symbols but these texts'."""
         return Spans(self.flat(), np.cumsum(self.lengths) - self.lengths, self.lengths)
 
+    def trimmed(self) -> "Spans":
+        """The same texts, without the symbols before the first and after the last. No copy."""
+        first, stop = self.starts.min(), (self.starts + self.lengths).max()
+        return Spans(self.symbols[first:stop], self.starts - first, self.lengths)
+
+    def strings(self) -> list[str]:
+        """The texts, if the symbols are code points."""
+        ends = zip(self.starts.tolist(), (self.starts + self.lengths).tolist(), strict=True)
+        return [self.symbols[start:stop].tobytes().decode("utf-32-le") for start, stop in ends]
+
     def padded(self, width: int) -> np.ndarray:
         """A (texts, width) array of the texts' first symbols, filled up with 0."""
         columns = np.arange(width)
@@ -68,11 +80,37 @@ class Spans:
         starts = self.starts[owners] + count_up(counts) * width
         return Spans(self.symbols, starts, np.minimum(self.lengths[owners], width)), owners
 
-    def blocks(self, symbols: int) -> Iterator[slice]:
-        """Runs of whole texts with about this many symbols, which bound a step's memory."""
-        block_of = np.cumsum(self.lengths + 1) // symbols
+    def alphabet(self) -> np.ndarray:
+        """The distinct symbols of these texts, in order."""
+        return np.flatnonzero(self.counts())
+
+    def counts(self) -> np.ndarray:
+        """How often each code point occurs."""
+        counts = np.zeros(CODE_POINTS, dtype=np.int64)
+        for part in self.parts():
+            counts += np.bincount(part.flat(), minlength=CODE_POINTS)
+        return counts
+
+    def checksum(self) -> np.ndarray:
+        return np.array([zlib.crc32(part.flat().data) for part in self.parts()])
+
+    def parts(self) -> Iterator["Spans"]:
+        """All the text, a little at a time. Only a very long text is cut."""
+        pieces, _ = self.pieces(_SYMBOLS_A_STEP)
+        return (pieces[block] for block in pieces.blocks(_SYMBOLS_A_STEP))
+
+    def blocks(self, symbols: int, *, overhead: int = 1) -> Iterator[slice]:
+        """Runs of whole texts with about this many symbols, which bound a step's memory.
+
+        Each text counts for `overhead` symbols more than it has.
+        """
+        block_of = np.cumsum(self.lengths + overhead) // symbols
         edges = [0, *(np.flatnonzero(np.diff(block_of)) + 1).tolist(), len(self)]
         return (slice(a, b) for a, b in pairwise(edges) if b > a)
+
+    def scoring_blocks(self, classes: int) -> Iterator[slice]:
+        """Blocks whose symbols, and whose (texts, classes) scores, take little memory."""
+        return self.blocks(_SYMBOLS_A_STEP, overhead=classes)
 
 
 def code_points(text: str) -> np.ndarray:

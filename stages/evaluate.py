@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ceclcnn.analysis.evaluation import compare, confident_mistakes
-from ceclcnn.inference.model import Model
+from ceclcnn.analysis.comparison import compare
+from ceclcnn.model import Model
 from ceclcnn.outputs import replacing, write_json
 from ceclcnn.progress import log
 from ceclcnn.sources.corpus import read_corpus
@@ -19,18 +19,18 @@ def evaluate(
     """Score the test split; write scores.json and the plots' data into the folder METRICS."""
     rows, trained = read_corpus(corpus), Model.load(model)
     comparison = compare(trained, Model.load(baseline), rows)
-    write_json(metrics / "scores.json", comparison.scores)
+    write_json(metrics / "scores.json", comparison.scores())
     tables = {
         "classes": comparison.by_class(),
         "confusion": comparison.ours.confusion(),
-        "curves": pd.DataFrame(trained.history, columns=_CURVES),
+        "curves": pd.DataFrame(trained.provenance.history, columns=_CURVES),
     }
     for name, table in tables.items():
         with replacing(metrics / f"{name}.csv") as scratch, scratch.open("wb") as stream:
-            write_csv([table.round(4)], stream)
+            write_csv([table.round(8)], stream)
     if mistakes:
-        write_json(mistakes, confident_mistakes(comparison.ours, rows))
-    log.info("%s", comparison.scores)
+        write_json(mistakes, comparison.confident_mistakes())
+    log.info("%s", comparison.scores())
 
 
 if __name__ == "__main__":

@@ -1,15 +1,17 @@
 """params.yaml, typed. Every stage checks all of it, so a mistake is named before any work."""
 
 import os
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import typer
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt
 from ruamel.yaml import YAML, YAMLError
 
+from ceclcnn.checking import Strict, checked
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.settings import Settings, Strict, checked
+from ceclcnn.settings import Settings
 from ceclcnn.sources.corpus import Source
 from ceclcnn.sources.datasets import Dataset
 
@@ -32,6 +34,7 @@ class Gradcam(Strict):
     characters: PositiveInt
 
 
+@dataclass(kw_only=True, eq=False)
 class Params(Settings):
     dataset: str
     datasets: dict[Annotated[str, Field(pattern=r"^\w[\w-]*$")], Dataset]
@@ -39,8 +42,8 @@ class Params(Settings):
     neighbors: Neighbors
     gradcam: Gradcam
 
-    @model_validator(mode="after")
-    def _dataset_exists_and_is_watched(self) -> Self:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if self.dataset not in self.datasets:
             raise ValueError(f"dataset is {self.dataset!r}; choose from {', '.join(self.datasets)}")
         inputs = [getattr(self.source, field, None) for field in ("path", "manifest")]
@@ -50,7 +53,6 @@ class Params(Settings):
                     f"DVC would not notice when {path} changes; move it into {OWN_FILES} and give "
                     "that path (a link to a file will do, but not a link to a folder)"
                 )
-        return self
 
     @property
     def source(self) -> Source:
@@ -58,7 +60,7 @@ class Params(Settings):
 
     @property
     def settings(self) -> Settings:
-        return Settings(**{name: getattr(self, name) for name in Settings.model_fields})
+        return Settings(**{key.name: getattr(self, key.name) for key in fields(Settings)})
 
 
 def _is_watched(path: Path) -> bool:

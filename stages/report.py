@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 
 from ceclcnn.glyphs.atlas import Atlas
-from ceclcnn.glyphs.fonts import Font
+from ceclcnn.model import Model
 from ceclcnn.outputs import write_text
 from ceclcnn.reports.report import Results, render_report
 from ceclcnn.sources.corpus import read_corpus
@@ -17,14 +17,12 @@ _AS_WRITTEN = dict.fromkeys(["label", "actual", "predicted"], unguarded)
 
 def report(data: Path, metrics: Path, page: Path) -> None:
     """Gather the other stages' outputs, from the folders DATA and METRICS, into one HTML page."""
-    params = read_params()
     files = [metrics / f"{name}.json" for name in ("scores", "neighbors", "gradcam")]
     files += [data / f"{name}.json" for name in ("highlights", "mistakes")]
-    tables = [metrics / f"{name}.csv" for name in ("classes", "confusion", "curves")]
+    tables = [metrics / f"{name}.csv" for name in ("classes", "confusion")]
     results = Results(
-        dataset=params.dataset,
-        settings=params.settings.in_effect(),
-        fonts=[Font.read(name) for name in params.fonts],
+        dataset=read_params().dataset,
+        model=Model.load(data / "trained.model", "cpu"),
         corpus=read_corpus(data / "corpus.parquet"),
         atlas=Atlas.read(data / "atlas.parquet"),
         **{path.stem: json.loads(path.read_bytes()) for path in files},

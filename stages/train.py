@@ -2,7 +2,8 @@ from pathlib import Path
 
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.sources.corpus import read_corpus
-from ceclcnn.training.fit import fit_model, remove_checkpoints
+from ceclcnn.training.checkpoint import Checkpoints
+from ceclcnn.training.fit import Fit
 from ceclcnn.training.hardware import process_group
 from stages.params import Overrides, read_params
 from stages.runner import run
@@ -11,14 +12,12 @@ from stages.runner import run
 def train(corpus: Path, atlas: Path, model: Path, overrides: Overrides = None) -> None:
     """Train the model. A run that was cut short goes on from the checkpoint beside MODEL."""
     settings = read_params(overrides).settings
-    checkpoint = model.with_suffix(".checkpoint")
+    checkpoints = Checkpoints(model.with_suffix(".checkpoint"))
     with process_group(settings.training) as is_writer:
-        trained = fit_model(
-            read_corpus(corpus), settings, atlas=Atlas.read(atlas), checkpoint=checkpoint
-        )
+        fit = Fit(read_corpus(corpus), settings, atlas=Atlas.read(atlas), checkpoints=checkpoints)
         if is_writer:
-            trained.save(model)
-            remove_checkpoints(checkpoint)
+            fit.model.save(model)
+            checkpoints.remove()
 
 
 if __name__ == "__main__":

@@ -1,43 +1,59 @@
-"""Scores of a model on labelled texts."""
+"""A model's answers on labelled texts, and the scores that follow from them."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+import math
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.inference.model import Model, softmax
+from ceclcnn.examples import Examples
+from ceclcnn.model import Model
+from ceclcnn.probabilities import wilson_bound
 from ceclcnn.progress import tracked
-from ceclcnn.spans import CODE_POINTS, Spans, code_points
-from ceclcnn.windows import WINDOW, Examples
 
+TARGET_PRECISIONS = (90, 95, 99)
 _CALIBRATION_BINS = 10
-_MISTAKES = 12
 _CHARACTERS_A_STEP = 200_000
+_TWO_SIDED_95 = 1.96
 
 
 @dataclass(frozen=True)
 class Evaluation:
     labels: list[str]
-    truth: np.ndarray
-    predicted: np.ndarray
-    confidence: np.ndarray
+    answers: pd.DataFrame
+    """A row a text: the class numbers `truth` and `predicted`, `confidence` and `unit`; `seen`,
+    whether the model learnt from a twin of it; and `proven`, the precision that it is accepted at.
+    """
 
     @classmethod
     def of(cls, model: Model, examples: Examples) -> "Evaluation":
         if not len(examples):
             raise CeclcnnError("there are no test rows to evaluate on")
-        predicted, confidence = [], []
-        for block in tracked(list(examples.texts.blocks(_CHARACTERS_A_STEP)), "evaluating"):
-            probabilities = softmax(model.scores(examples.texts[block]))
-            predicted.append(probabilities.argmax(axis=1))
-            confidence.append(probabilities.max(axis=1))
-        return cls(model.labels, examples.labels, np.hstack(predicted), np.hstack(confidence))
+        blocks = tracked(list(examples.texts.blocks(_CHARACTERS_A_STEP)), "evaluating")
+        best = [model.ranked(examples.texts[block]) for block in blocks]
+        predicted, confidence = (np.concatenate(part)[:, 0] for part in zip(*best, strict=True))
+        answers = {
+            "truth": examples.labels,
+            "predicted": predicted,
+            "confidence": confidence,
+            "unit": examples.units,
+            "seen": np.isin(examples.twins, model.seen),
+        }
+        if model.acceptance:
+            answers["proven"] = model.acceptance.precision_at(confidence)
+        return cls(model.labels, pd.DataFrame(answers))
+
+    @classmethod
+    def pooled(cls, parts: list["Evaluation"]) -> "Evaluation":
+        return cls(parts[0].labels, pd.concat([part.answers for part in parts], ignore_index=True))
+
+    def __getitem__(self, rows: np.ndarray) -> "Evaluation":
+        return Evaluation(self.labels, self.answers.iloc[rows])
 
     @property
     def correct(self) -> np.ndarray:
-        return self.predicted == self.truth
+        return (self.answers["predicted"] == self.answers["truth"]).to_numpy()
 
     @property
     def accuracy(self) -> float:
@@ -51,13 +67,45 @@ class Evaluation:
     @property
     def calibration_error(self) -> float:
         """ECE: the mean gap between confidence and accuracy, over ten bins of equal width."""
-        bins = np.minimum(self.confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-        return float(np.abs(np.bincount(bins, self.confidence - self.correct)).sum() / len(bins))
+        confidence = self.answers["confidence"].to_numpy()
+        bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+        return float(np.abs(np.bincount(bins, confidence - self.correct)).sum() / len(bins))
+
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval of the accuracy.
+
+        Rows of one unit tend to be right or wrong together, and then count as fewer rows.
+        """
+        share, rows = self.accuracy, len(self.answers)
+        if 0 < share < 1:
+            variance = np.square(self._by_unit(self.correct - share)).sum() / rows**2
+            effective = share * (1 - share) / max(variance, share * (1 - share) / rows)
+        else:
+            effective = rows**2 / np.square(self._by_unit(np.ones(rows))).sum()
+        low, high = (wilson_bound(share, effective, z) for z in (-_TWO_SIDED_95, _TWO_SIDED_95))
+        return float(low), float(high)
+
+    def p_value_against(self, other: "Evaluation") -> float:
+        """McNemar's test, by unit, that another model is as accurate on the same rows."""
+        leads = self._by_unit(self.correct.astype(int) - other.correct)
+        z = max(0, abs(leads.sum()) - 1) / math.sqrt(max(1, np.square(leads).sum()))
+        return math.erfc(z / math.sqrt(2))
+
+    def automation(self) -> dict[str, float]:
+        """The share of rows accepted at each target precision, and how many of those are right."""
+        scores = {}
+        for target in TARGET_PRECISIONS if "proven" in self.answers else ():
+            accepted = self.answers["proven"].to_numpy() >= target / 100
+            scores[f"accepted_at_{target}"] = float(accepted.mean())
+            if accepted.any():
+                scores[f"precision_at_{target}"] = float(self.correct[accepted].mean())
+        return scores
 
     def by_class(self) -> pd.DataFrame:
+        truth, answered = self.answers["truth"], self.answers["predicted"]
         actual, predicted, correct = (
             np.bincount(numbers, minlength=len(self.labels))
-            for numbers in (self.truth, self.predicted, self.truth[self.correct])
+            for numbers in (truth, answered, truth[self.correct])
         )
         table = {
             "label": self.labels,
@@ -70,63 +118,11 @@ class Evaluation:
 
     def confusion(self) -> pd.DataFrame:
         """The columns actual, predicted and count, for the pairs that occur."""
-        names = np.array(self.labels)
-        pairs = pd.DataFrame({"actual": names[self.truth], "predicted": names[self.predicted]})
-        return pairs.value_counts().sort_index().reset_index()
+        pairs = {"actual": self.named("truth"), "predicted": self.named("predicted")}
+        return pd.DataFrame(pairs).value_counts().sort_index().reset_index()
 
+    def named(self, column: str) -> np.ndarray:
+        return np.array(self.labels, dtype=object)[self.answers[column]]
 
-@dataclass(frozen=True)
-class Comparison:
-    """A model beside the baseline on the same test rows."""
-
-    ours: Evaluation
-    baseline: Evaluation
-    scores: dict[str, float]
-
-    def by_class(self) -> pd.DataFrame:
-        theirs = self.baseline.by_class().drop(columns="texts").set_index("label")
-        return self.ours.by_class().join(theirs.add_prefix("baseline_"), on="label").fillna(0)
-
-
-def compare(model: Model, baseline: Model, corpus: pd.DataFrame) -> Comparison:
-    ours, scores = score_on_test(model, corpus)
-    theirs, their_scores = score_on_test(baseline, corpus)
-    shared = [name for name in ("accuracy", "window_accuracy", "rare_accuracy") if name in scores]
-    return Comparison(ours, theirs, scores | {f"baseline_{n}": their_scores[n] for n in shared})
-
-
-def score_on_test(model: Model, corpus: pd.DataFrame) -> tuple[Evaluation, dict[str, float]]:
-    """Evaluate on the test split. Figures past the first two are of windows, if there are any."""
-    test = Examples.of(corpus[corpus["split"] == "test"], model.labels)
-    whole = parts = Evaluation.of(model, test)
-    scores = {"accuracy": whole.accuracy, "macro_f1": whole.macro_f1}
-    if model.long_documents:
-        test = test.windows()
-        parts = Evaluation.of(model, test)
-        scores["window_accuracy"] = parts.accuracy
-    if model.reader:
-        alone = Evaluation.of(replace(model, ngrams=None), test) if model.ngrams else parts
-        scores["network_accuracy"] = alone.accuracy
-    rare = rare_tenth(test.texts, corpus.loc[corpus["split"] == "train", "text"].tolist())
-    scores["rare_accuracy"] = float(parts.correct[rare].mean())
-    scores["calibration_error"] = parts.calibration_error
-    return whole, {name: round(score, 4) for name, score in scores.items()}
-
-
-def rare_tenth(texts: Spans, training_texts: list[str]) -> np.ndarray:
-    """The tenth of `texts` whose rarest character is least frequent in training."""
-    counts = np.bincount(code_points("".join(training_texts)), minlength=CODE_POINTS)
-    rarest = np.minimum.reduceat(counts[texts.flat()], np.cumsum(texts.lengths) - texts.lengths)
-    # Many texts tie, and corpora are often in class order, so ties go by lot.
-    shuffled = np.random.default_rng(0).permutation(len(texts))
-    return shuffled[np.argsort(rarest[shuffled], kind="stable")][: max(1, len(texts) // 10)]
-
-
-def confident_mistakes(evaluation: Evaluation, corpus: pd.DataFrame) -> list[dict[str, Any]]:
-    """The test texts that the model was surest of and got wrong; often the label is at fault."""
-    test = corpus[corpus["split"] == "test"].assign(
-        prediction=np.array(evaluation.labels)[evaluation.predicted],
-        confidence=evaluation.confidence.round(4),
-    )
-    worst = test[~evaluation.correct].nlargest(_MISTAKES, "confidence")
-    return worst.assign(text=worst["text"].str[:WINDOW]).to_dict("records")
+    def _by_unit(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(pd.factorize(self.answers["unit"])[0], values)

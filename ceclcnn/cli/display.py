@@ -9,40 +9,78 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ceclcnn.analysis.evaluation import Comparison, Evaluation
+from ceclcnn.analysis.comparison import Comparison
+from ceclcnn.analysis.evaluation import TARGET_PRECISIONS
+from ceclcnn.analysis.explanation import Explanation
 from ceclcnn.analysis.neighbors import Neighbor
-from ceclcnn.inference.explanation import Explanation
+from ceclcnn.analysis.remarks import lead_remark, unscored_labels, unscored_remark, warnings_of
+from ceclcnn.model import Model
+from ceclcnn.recipes import BASELINE
 from ceclcnn.reports.page import printable, shaded
 
 _FOR, _AGAINST = (245, 130, 30), (60, 130, 230)
-_STRONGEST = 5
 
 
-def print_comparison(model: str, comparison: Comparison) -> None:
-    scores, console = comparison.scores, _console()
-    console.print(
-        f"Accuracy on {len(comparison.ours.truth):,} held-out texts: "
-        f"{model} {scores['accuracy']:.1%}, baseline (ngram-svm) {scores['baseline_accuracy']:.1%}"
-    )
-    if "window_accuracy" in scores:
-        console.print(
-            f"On their 128-character windows: {scores['window_accuracy']:.1%}, "
-            f"baseline {scores['baseline_window_accuracy']:.1%}"
-        )
-    console.print(_class_table(comparison.by_class().drop(columns=["f1", "baseline_f1"])))
-
-
-def print_evaluation(evaluation: Evaluation, *, as_json: bool) -> None:
-    console, classes = _console(), evaluation.by_class()
+def print_scores(model: Model, comparison: Comparison, *, held_out: bool, as_json: bool) -> None:
+    scores, classes, console = comparison.scores(), comparison.by_class(), _console()
+    warnings = warnings_of(model, scores, classes)
     if as_json:
-        scores = {"accuracy": evaluation.accuracy, "macro_f1": evaluation.macro_f1}
-        console.out(json.dumps(scores | {"classes": classes.to_dict("records")}, indent=2))
+        lists = {"classes": classes.to_dict("records"), "warnings": warnings}
+        _print_json(scores | lists | {"not_scored": unscored_labels(model, classes)})
         return
-    console.print(
-        f"Accuracy on {len(evaluation.truth):,} texts: {evaluation.accuracy:.1%}; "
-        f"macro F1 {evaluation.macro_f1:.1%}"
+
+    def say(*sentences: str | None) -> None:
+        if text := " ".join(filter(None, sentences)):
+            console.print(printable(text), soft_wrap=True)
+
+    def beside_baseline(key: str) -> str:
+        theirs = scores.get(f"baseline_{key}")
+        return "" if theirs is None else f", baseline ({BASELINE}) {theirs:.1%}"
+
+    for warning in warnings:
+        say(warning)
+    whose = f"held-out texts: {model.name}" if held_out else "texts:"
+    accuracy = f"{scores['accuracy']:.1%}{beside_baseline('accuracy')}"
+    say(f"Accuracy on {scores['texts']:,} {whose} {accuracy}")
+    say(
+        f"95% interval {scores['accuracy_low']:.1%} to {scores['accuracy_high']:.1%};",
+        f"commonest class {scores['commonest_share']:.1%}; macro F1 {scores['macro_f1']:.1%}.",
     )
-    console.print(_class_table(classes))
+    say(lead_remark(scores))
+    if "window_accuracy" in scores:
+        windows = f"{scores['window_accuracy']:.1%}{beside_baseline('window_accuracy')}"
+        say(f"On their 128-character windows: {windows}")
+    shown = classes[classes["texts"] > 0].drop(columns="baseline_f1", errors="ignore")
+    console.print(
+        "", _class_table(shown.drop(columns="f1") if "baseline_recall" in shown else shown)
+    )
+    say(unscored_remark(model, classes))
+    if model.acceptance:
+        console.print("", _automation_table(scores))
+
+
+def print_info(model: Model, *, as_json: bool) -> None:
+    provenance = model.provenance
+    facts = {
+        "model": model.name,
+        "format_version": model.format_version,
+        "revision": provenance.revision,
+        "terms": [term.kind for term, _ in model.terms],
+        "rows": provenance.rows,
+        "labels": model.classes,
+        "columns": provenance.columns,
+        "scores": provenance.scores,
+        "settings": provenance.settings,
+    }
+    if as_json:
+        _print_json(facts)
+        return
+    table = Table(box=None, pad_edge=False, show_header=False)
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for name, fact in facts.items():
+        table.add_row(name.replace("_", " "), printable(_in_words(fact)) or "not recorded")
+    _console().print(table)
 
 
 def print_explanation(explanation: Explanation) -> None:
@@ -51,13 +89,13 @@ def print_explanation(explanation: Explanation) -> None:
         colour = _FOR if strength > 0 else _AGAINST
         shade = ",".join(str(round(255 - (255 - part) * abs(strength))) for part in colour)
         text.append(piece, f"black on rgb({shade})" if strength else None)
-    console.print(f"{printable(str(explanation.label))} ({explanation.confidence:.1%})")
+    console.print(printable(f"{explanation.label} ({explanation.confidence:.1%})"))
     console.print(text, soft_wrap=True)
-    # Colours are lost in a pipe or a log, so the strongest characters are named as well.
-    ranked = sorted(pieces, key=lambda pair: -pair[1])
-    strongest = dict.fromkeys(piece for piece, strength in ranked if strength > 0 and piece.strip())
-    if strongest:
-        console.print("strongest:", *list(strongest)[:_STRONGEST])
+    # Colours are lost in a pipe or a log, so the strongest phrases are named as well.
+    if phrases := explanation.phrases:
+        console.print(printable(f"strongest: {', '.join(phrases)}"), soft_wrap=True)
+    runner_up = f"{explanation.runner_up} ({explanation.runner_up_confidence:.1%})"
+    console.print(printable(f"runner-up: {runner_up}"))
 
 
 def print_neighbors(nearest: dict[str, list[Neighbor]]) -> None:
@@ -76,6 +114,33 @@ def _class_table(classes: pd.DataFrame) -> Table:
     for label, texts, *shares in classes.itertuples(index=False):
         table.add_row(printable(label), f"{texts:,}", *(f"{share:.1%}" for share in shares))
     return table
+
+
+def _automation_table(scores: dict[str, float]) -> Table:
+    table = Table("target precision", box=None, pad_edge=False)
+    for name in "texts accepted", "of those, right":
+        table.add_column(name, justify="right")
+    for target in TARGET_PRECISIONS:
+        right = scores.get(f"precision_at_{target}")
+        accepted = f"{scores[f'accepted_at_{target}']:.1%}"
+        table.add_row(f"{target}%", accepted, "" if right is None else f"{right:.1%}")
+    return table
+
+
+def _in_words(fact: object) -> str:
+    match fact:
+        case dict():
+            given = {name: _in_words(value) for name, value in fact.items()}
+            return "\n".join(f"{k}: {', '.join(v.splitlines())}" for k, v in given.items() if v)
+        case list() | tuple():
+            return "\n".join(map(_in_words, fact))
+        case float():
+            return f"{fact:.4g}"
+    return "" if fact is None else str(fact)
+
+
+def _print_json(value: object) -> None:
+    _console().out(json.dumps(value, indent=2, ensure_ascii=False))
 
 
 def _console() -> Console:

@@ -1,17 +1,17 @@
 """`ceclcnn evaluate`."""
 
-from typing import Annotated
-
-import typer
-
 from ceclcnn.cli.options import (
+    Device,
     Encoding,
     Format,
+    Json,
     LabelColumn,
     LabelledFile,
     ModelFile,
+    Report,
     TextColumn,
     command,
+    refuse_to_overwrite,
 )
 from ceclcnn.errors import CeclcnnError
 
@@ -21,31 +21,38 @@ def evaluate(
     file: LabelledFile,
     text_column: TextColumn = "text",
     label_column: LabelColumn = "label",
-    json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    report: Report = None,
+    json: Json = False,
+    device: Device = None,
     encoding: Encoding = None,
     format: Format = None,
 ) -> None:
     """Score a model on every row of a labelled file."""
     with command():
-        from ceclcnn.analysis.evaluation import Evaluation
-        from ceclcnn.cli.display import print_evaluation
-        from ceclcnn.inference.model import Model
+        from ceclcnn.analysis.comparison import compare
+        from ceclcnn.cli.display import print_scores
+        from ceclcnn.model import Model
+        from ceclcnn.outputs import write_text
+        from ceclcnn.sources.corpus import normalised
         from ceclcnn.tables import file_name, read_labelled
-        from ceclcnn.text import normalise
-        from ceclcnn.windows import Examples
 
-        trained = Model.load(model)
+        refuse_to_overwrite(report, model, file)
+        trained = Model.load(model, device)
         rows = read_labelled(
             file,
             text_column=text_column,
             label_column=label_column,
             split_column="",
-            group_column="",
             encoding=encoding,
             format=format,
         )
+        corpus = normalised(rows).assign(split="test")
         try:
-            examples = Examples.of(rows.assign(text=rows["text"].map(normalise)), trained.labels)
+            comparison = compare(trained, None, corpus)
         except CeclcnnError as error:
             raise CeclcnnError(f"{file_name(file)}: {error}") from None
-        print_evaluation(Evaluation.of(trained, examples), as_json=json)
+        print_scores(trained, comparison, held_out=False, as_json=json)
+        if report:
+            from ceclcnn.reports.report import Results, render_report
+
+            write_text(report, render_report(Results.of(file.name, trained, corpus, comparison)))

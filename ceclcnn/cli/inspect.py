@@ -1,4 +1,4 @@
-"""`ceclcnn explain` and `neighbors`."""
+"""`ceclcnn explain`, `neighbors` and `info`."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ceclcnn.cli.options import Encoding, ModelFile, command, refuse_to_overwrite
+from ceclcnn.cli.options import Encoding, Json, ModelFile, command, refuse_to_overwrite
 
 
 def explain(
@@ -19,9 +19,9 @@ def explain(
 ) -> None:
     """Colour the characters that speak for and against the predicted class."""
     with command():
+        from ceclcnn.analysis.explanation import explain
         from ceclcnn.cli.display import print_explanation
-        from ceclcnn.inference.explanation import explain
-        from ceclcnn.inference.model import Model
+        from ceclcnn.model import Model
         from ceclcnn.outputs import write_text
         from ceclcnn.reports.page import render_explanation
         from ceclcnn.tables.decoding import read_lines
@@ -45,7 +45,16 @@ def neighbors(
     with command():
         from ceclcnn.analysis.neighbors import nearest_characters
         from ceclcnn.cli.display import print_neighbors
-        from ceclcnn.inference.model import Model
+        from ceclcnn.model import Model
 
-        reader = Model.load(model).glyph_reader()
-        print_neighbors(nearest_characters(reader, characters, count=count))
+        space = Model.load(model).required_code_space()
+        print_neighbors(nearest_characters(space, characters, count=count))
+
+
+def info(model: ModelFile, json: Json = False) -> None:
+    """Say what a model is: its labels, columns, scores and format version."""
+    with command():
+        from ceclcnn.cli.display import print_info
+        from ceclcnn.model import Model
+
+        print_info(Model.load(model, "cpu"), as_json=json)

@@ -22,6 +22,11 @@ Format = Annotated[
     str | None,
     typer.Option(help="csv, tsv, jsonl, parquet, xlsx, fasttext or lines, if not recognised."),
 ]
+Report = Annotated[Path | None, typer.Option(help="Also write the scores as an HTML page.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
+Device = Annotated[
+    str | None, typer.Option(help="auto, cpu or cuda. By default, auto unless trained with cpu.")
+]
 
 
 @contextmanager

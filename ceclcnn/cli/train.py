@@ -1,25 +1,32 @@
 """`ceclcnn train`."""
 
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from ceclcnn.cli.field_options import options_from
 from ceclcnn.cli.options import (
     Encoding,
     Format,
+    Json,
     LabelColumn,
     LabelledFile,
+    Report,
     TextColumn,
     command,
     refuse_to_overwrite,
 )
+from ceclcnn.errors import CeclcnnError
 from ceclcnn.memory import use_huge_pages
+from ceclcnn.settings import flat_fields, settings_from
 
-_SUITED = "By default, suited to the data."
 
-
+@options_from("options", flat_fields())
 def train(
+    *,
     file: LabelledFile,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     text_column: TextColumn = "text",
@@ -30,53 +37,29 @@ def train(
     group_column: Annotated[
         str | None, typer.Option(help="Its rows share a split. By default 'group', if present.")
     ] = None,
-    model: Annotated[
-        str | None,
-        typer.Option(
-            help="ceclcnn-plus (the default), ceclcnn, ngram-svm, cae-clcnn, liu-lookup, "
-            "liu-visual or liu-ensemble."
-        ),
+    folds: Annotated[
+        int | None, typer.Option(min=2, max=20, help="Score on every row, in this many turns.")
     ] = None,
-    epochs: Annotated[int | None, typer.Option(help=_SUITED)] = None,
-    batch_size: Annotated[int | None, typer.Option(help=_SUITED)] = None,
-    chunk: Annotated[int | None, typer.Option(help=_SUITED)] = None,
-    learning_rate: Annotated[float | None, typer.Option(help=_SUITED)] = None,
-    wt_ratio: Annotated[float | None, typer.Option(help="The share of wildcards.")] = None,
-    wt_mode: Annotated[str | None, typer.Option(help="character or element.")] = None,
-    re_prob: Annotated[float | None, typer.Option(help="The chance of random erasing.")] = None,
-    font: Annotated[
-        list[str] | None, typer.Option(help="A font to try first; name.ttc#2 picks a face.")
-    ] = None,
-    device: Annotated[str | None, typer.Option(help="auto, cpu or cuda.")] = None,
-    precision: Annotated[str | None, typer.Option(help="auto, float32 or bfloat16.")] = None,
-    seed: Annotated[int | None, typer.Option(help="Of the split and of training.")] = None,
+    report: Report = None,
+    json: Json = False,
+    options: dict[str, Any],
     encoding: Encoding = None,
     format: Format = None,
 ) -> None:
     """Train a model, and score it beside a baseline on rows that neither saw."""
     use_huge_pages()
-    with command():
+    with command(), ExitStack() as page_file:
         from ceclcnn.outputs import replacing
         from ceclcnn.progress import log
-        from ceclcnn.settings import settings_from
+        from ceclcnn.sources.corpus import build_corpus
         from ceclcnn.sources.user_file import UserFile
 
-        settings = settings_from(
-            model=model,
-            epochs=epochs,
-            batch_size=batch_size,
-            chunk=chunk,
-            learning_rate=learning_rate,
-            wt_ratio=wt_ratio,
-            wt_mode=wt_mode,
-            re_prob=re_prob,
-            fonts=font or None,
-            device=device,
-            precision=precision,
-            seed=seed,
-        )
+        settings = settings_from(**options)
         refuse_to_overwrite(output, file)
-        corpus = UserFile(
+        refuse_to_overwrite(report, file)
+        if report and report.resolve() == output.resolve():
+            raise CeclcnnError("--report and --output name the same file")
+        rows = UserFile(
             path=file,
             text_column=text_column,
             label_column=label_column,
@@ -84,21 +67,44 @@ def train(
             group_column=group_column,
             encoding=encoding,
             format=format,
-            split_seed=settings.seed,
-        ).corpus()
-        # Only now, so that a mistake in the file is named without waiting for PyTorch.
-        from ceclcnn.analysis.evaluation import compare
-        from ceclcnn.cli.display import print_comparison
-        from ceclcnn.training.fit import fit_baseline, fit_model, remove_checkpoints
+        ).rows()
+        given_split = "split" in rows
+        if folds and given_split:
+            raise CeclcnnError(
+                "--folds would train on the rows that the split column holds out; leave it out, "
+                "or ignore that column with --split-column ''"
+            )
+        corpus = build_corpus(rows, seed=settings.seed)
+        del rows
+        if (report or json) and not folds and not (corpus["split"] == "test").any():
+            raise CeclcnnError("no row is in the test split, so there would be no scores to write")
+        # Only now, so that a mistake in the file is named without waiting for scikit-learn.
+        from ceclcnn.cli.display import print_scores
+        from ceclcnn.training.checkpoint import Checkpoints
+        from ceclcnn.training.held_out import cross_validate, train_and_score
 
-        checkpoint = Path(f"{output}.checkpoint")
+        checkpoints = Checkpoints(Path(f"{output}.checkpoint"))
+        page = report and page_file.enter_context(replacing(report))
         with replacing(output) as scratch:
-            trained = fit_model(corpus, settings, checkpoint=checkpoint)
-            trained.save(scratch)
-        remove_checkpoints(checkpoint)
+            if folds:
+                trained = cross_validate(corpus, settings, checkpoints, folds=folds)
+            else:
+                trained = train_and_score(
+                    corpus, settings, checkpoints, learn_test_rows=not given_split
+                )
+            columns = {"text_column": [text_column], "label_column": [label_column]}
+            provenance = replace(trained.model.provenance, columns=columns)
+            replace(trained.model, provenance=provenance).save(scratch)
+        checkpoints.remove()
         log.info("wrote %s", output)
-        if (corpus["split"] == "test").any():
-            baseline = fit_baseline(corpus) if trained.reader else trained
-            print_comparison(settings.model, compare(trained, baseline, corpus))
-        else:
-            log.warning("no rows are in the test split, so there is no held-out score")
+        if trained.comparison is None:
+            log.warning("no row is in the test split, so there is no held-out score")
+            return
+        print_scores(trained.scored_model, trained.comparison, held_out=True, as_json=json)
+        if not json:
+            print(f"\n{trained.what_was_learnt}")
+        if page:
+            from ceclcnn.reports.report import Results, render_report
+
+            scored = trained.scored_model, trained.scored_corpus, trained.comparison
+            page.write_bytes(render_report(Results.of(file.name, *scored)).encode())

@@ -19,6 +19,7 @@ _EM = 32
 _LEFT = (GLYPH_SIZE - _EM) // 2
 # CJK fonts put the baseline 88% of the way down the em square.
 _BASELINE = _LEFT + round(0.88 * _EM)
+_OUTLINE_TABLES = ("glyf", "CFF ", "CFF2")
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Font:
         path, face = (Path(numbered[1]), int(numbered[2])) if numbered else (Path(name), 0)
         font = cls(path.name, path.expanduser().read_bytes(), face)
         try:
+            if not any(table in font._tables for table in _OUTLINE_TABLES):
+                raise ValueError("it holds pictures, as colour emoji fonts do, and no outlines")
             font.draw(min(font.coverage))
         except Exception as error:  # fontTools and FreeType raise many kinds for a damaged file
             raise CeclcnnError(f"cannot use {name} as a font: {error}") from error
@@ -43,7 +46,7 @@ class Font:
 
     @cached_property
     def coverage(self) -> frozenset[int]:
-        font = TTFont(io.BytesIO(self.content), fontNumber=self.face, lazy=True)
+        font = self._tables
         # Numbers as glyph names spare fontTools from parsing the outlines to find real ones.
         font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))
         return frozenset(code for code, glyph in font.getBestCmap().items() if glyph != "0")
@@ -66,6 +69,10 @@ class Font:
     def __reduce__(self) -> tuple[type, tuple[str, bytes, int]]:
         """Copies, as scikit-learn makes of a fitted estimator, leave the open FreeType face out."""
         return Font, (self.name, self.content, self.face)
+
+    @property
+    def _tables(self) -> TTFont:
+        return TTFont(io.BytesIO(self.content), fontNumber=self.face, lazy=True)
 
     @cached_property
     def _outlines(self) -> ImageFont.FreeTypeFont:

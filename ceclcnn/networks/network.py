@@ -7,10 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ceclcnn.networks.head import Head
+from ceclcnn.networks.architecture import Architecture
+from ceclcnn.networks.encoders.encoder import Encoder
+from ceclcnn.networks.heads.head import Head
+from ceclcnn.parts import part_named
 from ceclcnn.spans import Spans
-
-_GLYPHS_A_PASS = 1024
 
 
 @dataclass(frozen=True)
@@ -21,72 +22,42 @@ class Batch:
     """Which of the alphabet each image shows."""
     chunks: Spans
     """Symbol `i` stands for `images[i - 1]`, and 0 for a wildcard."""
-    labels: np.ndarray
     gain: np.ndarray
     """What wildcard training multiplies codes by: one number, or one per element and occurrence."""
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: nn.Module, head: Head) -> None:
+    def __init__(self, architecture: Architecture) -> None:
         super().__init__()
-        self.encoder = encoder
-        self.head = head
+        encoder = part_named(
+            architecture.encoder, package=f"{__package__}.encoders", role="encoder"
+        )
+        head = part_named(architecture.head, package=f"{__package__}.heads", role="head")
+        self.architecture = architecture
+        self.encoder: Encoder = encoder(architecture)
+        self.head: Head = head(architecture)
 
     @property
     def device(self) -> torch.device:
         return next(self.head.parameters()).device
 
+    def initialise(self, images: np.ndarray) -> None:
+        """Set the starting weights, given the training characters' glyphs."""
+        self.encoder.initialise(self.tensor(images))
+        self.head.initialise()
+
     def forward(self, batch: Batch) -> Tensor:
-        codes = with_blank(self._codes_of(batch))
-        gain, chunks = torch.from_numpy(batch.gain).to(self.device), batch.chunks
+        images, characters, gain = map(self.tensor, (batch.images, batch.characters, batch.gain))
+        codes, chunks = with_blank(self.encoder.encode_batch(images, characters)), batch.chunks
         if gain.ndim == 0:
             return self.head(self.head.tables(codes * gain), chunks)
         # With single elements dropped, no two occurrences have the same code.
-        codes = codes.index_select(0, torch.from_numpy(chunks.symbols).to(self.device)) * gain
+        codes = codes.index_select(0, self.tensor(chunks.symbols)) * gain
         own_rows = Spans(np.arange(1, len(codes) + 1), chunks.starts, chunks.lengths)
         return self.head(self.head.tables(with_blank(codes)), own_rows)
 
-    @torch.no_grad()
-    def encode(self, images: np.ndarray) -> Tensor:
-        """The codes of any number of glyphs, in bounded memory."""
-        parts = torch.tensor(images, device=self.device).split(_GLYPHS_A_PASS)
-        return torch.cat([self.encoder(part) for part in parts])
-
-    def encode_alphabet(self, images: np.ndarray) -> Tensor:
-        """As `encode`, for glyphs that begin with those of the training characters, in order."""
-        return self.encode(images)
-
-    def _codes_of(self, batch: Batch) -> Tensor:
-        return self.encoder(torch.from_numpy(batch.images).to(self.device))
-
-
-class FrozenNetwork(Network):
-    """Its encoder has learnt all that it will, so the training characters are encoded once."""
-
-    _codes: Tensor
-
-    def freeze(self, images: np.ndarray) -> None:
-        self.encoder.requires_grad_(False)
-        self.register_buffer("_codes", self.encode(images), persistent=False)
-
-    def _codes_of(self, batch: Batch) -> Tensor:
-        return self._codes[batch.characters]
-
-
-class LookupNetwork(Network):
-    """A table holds the training characters' codes, and all other characters get zeros."""
-
-    encoder: nn.Embedding
-
-    def encode(self, images: np.ndarray) -> Tensor:
-        return self.encoder.weight.new_zeros(len(images), self.encoder.embedding_dim)
-
-    def encode_alphabet(self, images: np.ndarray) -> Tensor:
-        table = self.encoder.weight.detach()
-        return torch.cat([table, self.encode(images[len(table) :])])
-
-    def _codes_of(self, batch: Batch) -> Tensor:
-        return self.encoder(torch.from_numpy(batch.characters).to(self.device))
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.tensor(array, device=self.device)
 
 
 def with_blank(codes: Tensor) -> Tensor:

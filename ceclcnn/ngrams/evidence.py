@@ -1,4 +1,4 @@
-"""What each n-gram says about the class on its own, by counting. ceclcnn-plus uses it twice."""
+"""What each n-gram says about the class on its own, by counting."""
 
 from dataclasses import replace
 
@@ -11,17 +11,19 @@ from ceclcnn.ngrams.features import Features
 _SMOOTHING = 2
 
 
-def class_evidence(frequencies: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
+def class_evidence(
+    frequencies: sparse.csr_array, labels: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
     """(features, classes): log P(class | n-gram) / P(class), the terms of naive Bayes.
 
     An SVM learns nothing from the texts that it already gets right by a wide margin, so a rare
     n-gram seen only there keeps a weight of zero. Counting does not miss it.
     """
     shares = np.bincount(labels) / len(labels)
-    of_text = np.repeat(labels, np.diff(frequencies.indptr))
-    cells = frequencies.indices.astype(np.int64) * len(shares) + of_text
-    counts = np.bincount(cells, minlength=frequencies.shape[1] * len(shares))
-    counts = counts.reshape(-1, len(shares)).astype(np.float32)
+    # Weights count only within a class: a class that matters more has not been seen more often.
+    weights = (weights * (np.bincount(labels) / np.bincount(labels, weights))[labels]).astype("f4")
+    of_class = sparse.csr_array((weights, (np.arange(len(labels)), labels)))
+    counts = (frequencies.sign().T @ of_class).toarray(order="C")
     totals = counts.sum(axis=1, keepdims=True) + _SMOOTHING
     return np.log((counts / shares.astype(np.float32) + _SMOOTHING) / totals)
 

@@ -1,8 +1,10 @@
 """The linear SVM, solved exactly by liblinear, and the search for its settings."""
 
+import threading
 import warnings
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +14,20 @@ from sklearn.svm import LinearSVC
 from ceclcnn.progress import log
 
 _COSTS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16)
+_SCORES_A_STEP = 4_000_000
+# liblinear shuffles with one generator for the whole process.
+_LIBLINEAR = threading.Lock()
+
+
+class Rows(NamedTuple):
+    matrix: sparse.csr_array
+    labels: np.ndarray
+    weights: np.ndarray
+
+
+class Choice(NamedTuple):
+    cost: float
+    balanced: bool
 
 
 @dataclass(frozen=True)
@@ -22,16 +38,23 @@ class Linear:
     def scores(self, rows: sparse.csr_array) -> np.ndarray:
         return rows @ self.weights + self.bias
 
+    def weight_right(self, rows: Rows) -> float:
+        step = _SCORES_A_STEP // len(self.bias)
+        starts = range(0, len(rows.labels), step)
+        best = [self.scores(rows.matrix[start : start + step]).argmax(1) for start in starts]
+        return float(rows.weights @ (np.concatenate(best) == rows.labels))
 
-def solve_svm(rows: sparse.csr_array, labels: np.ndarray, *, cost: float, balanced: bool) -> Linear:
+
+def solve_svm(rows: Rows, choice: Choice) -> Linear:
+    class_weight = "balanced" if choice.balanced else None
     # 0.05 is half of liblinear's own default tolerance; scikit-learn's takes several times as long.
-    svm = LinearSVC(
-        C=cost, class_weight="balanced" if balanced else None, dual=True, tol=0.05, random_state=0
-    )
-    with warnings.catch_warnings():
+    svm = LinearSVC(C=choice.cost, class_weight=class_weight, dual=True, tol=0.05, random_state=0)
+    with _LIBLINEAR, warnings.catch_warnings():
         # Only a cost far too high for the data runs out of iterations, and validation rejects it.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        svm.fit(rows, labels)
+        # With many small classes, scikit-learn wonders whether the labels are measurements.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        svm.fit(rows.matrix, rows.labels, rows.weights)
     weights, bias = svm.coef_.T, svm.intercept_
     if len(svm.classes_) == 2:  # scikit-learn keeps one side of a two-class problem
         weights, bias = np.hstack([-weights, weights]), np.hstack([-bias, bias])
@@ -39,30 +62,33 @@ def solve_svm(rows: sparse.csr_array, labels: np.ndarray, *, cost: float, balanc
 
 
 def search_svm(
-    rows: sparse.csr_array,
-    labels: np.ndarray,
-    validation_rows: sparse.csr_array,
-    validation_labels: np.ndarray,
-) -> Linear:
-    """With and without class weights, climb from a cost of 1 while validation accuracy rises."""
-    best: tuple[int, Linear, float, bool] | None = None
+    folds: list[tuple[Rows, Rows | None]], *, may_balance: bool
+) -> tuple[Choice, list[Linear]]:
+    """With and without class weights, climb from a cost of 1 while held-out accuracy rises.
+
+    A fold is training rows and held-out ones. Also returns each fold's SVM under the best choice.
+    """
+    best: tuple[float, Choice, list[Linear]] | None = None
 
     @cache
-    def correct(index: int, balanced: bool) -> int:
+    def right(index: int, balanced: bool) -> float:
         nonlocal best
-        svm = solve_svm(rows, labels, cost=_COSTS[index], balanced=balanced)
-        count = int((svm.scores(validation_rows).argmax(1) == validation_labels).sum())
-        if best is None or count > best[0]:
-            best = count, svm, _COSTS[index], balanced
-        return count
+        choice = Choice(_COSTS[index], balanced)
+        svms = [solve_svm(train, choice) for train, _ in folds]
+        held_out = zip(svms, (rows for _, rows in folds), strict=True)
+        total = sum(svm.weight_right(rows) for svm, rows in held_out if rows is not None)
+        if best is None or total > best[0]:
+            best = total, choice, svms
+        return total
 
-    for balanced in (True, False):
+    for balanced in (True, False) if may_balance else (False,):
         for direction in (1, -1):
             index = _COSTS.index(1)
             while 0 <= index + direction < len(_COSTS):
-                if correct(index, balanced) >= correct(index + direction, balanced):
+                if right(index, balanced) >= right(index + direction, balanced):
                     break
                 index += direction
     assert best is not None
-    log.info("n-gram SVM: C=%g, %s class weights", best[2], "with" if best[3] else "without")
-    return best[1]
+    _, choice, svms = best
+    log.info("n-gram SVM: C=%g%s", choice.cost, ", with balanced classes" * choice.balanced)
+    return choice, svms

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ceclcnn.inference.explanation import Explanation
+from ceclcnn.analysis.explanation import Explanation
 from ceclcnn.text import clusters
 
 _SHADES = 8

@@ -23,7 +23,8 @@ def curves_picture(curves: pd.DataFrame) -> str:
             ("train", "training", "#9a9a94"),
             ("val", "validation", "#2457a7"),
         ):
-            axes.plot(curves["epoch"], curves[f"{split}_{measure}"], ".-", c=colour, label=name)
+            if (column := f"{split}_{measure}") in curves:
+                axes.plot(curves["epoch"], curves[column], ".-", c=colour, label=name)
         axes.set(xlabel="epoch", title=measure)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.spines[["top", "right"]].set_visible(False)

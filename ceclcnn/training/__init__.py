@@ -1,1 +1,1 @@
-"""One trainer for every network, and the recipe that suits it to a corpus."""
+"""From a corpus to a model: a learner for each term, then their fusion and calibration."""

@@ -1,101 +1,135 @@
-"""From a corpus table to a trained model, for the stages, the command and the estimator alike."""
+"""From a corpus table to a trained model, for the stages, the command and the estimator alike.
+
+1. Each term's learner trains on the train split and tunes on the val split. With few rows, each
+   third of the two is held out in turn instead.
+2. The held-out rows set the terms' weights and calibrate their sum.
+3. The learners then take in the held-out rows too. Test rows stay unread, unless asked for.
+"""
 
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.examples import Examples
 from ceclcnn.glyphs.atlas import Atlas
-from ceclcnn.inference.model import Label, Model
+from ceclcnn.model import Model, Provenance
+from ceclcnn.recipes import BASELINE
+from ceclcnn.schema import Label
 from ceclcnn.settings import Settings
-from ceclcnn.training.fusion import fit_weights
-from ceclcnn.training.network_fit import fit_network
-from ceclcnn.training.ngram_fit import fit_linear_terms
-from ceclcnn.windows import Examples, are_long_documents
+from ceclcnn.sources.splits import draw_folds
+from ceclcnn.training.calibrating import calibrate
+from ceclcnn.training.checkpoint import Checkpoints
+from ceclcnn.training.learners.learner import Fold, Job, learner_of
+from ceclcnn.windows import WINDOW, are_long_documents
 
-_MEMBERS = ("liu-visual", "liu-lookup")
+_FOLDS = 3
+_ENOUGH_VALIDATION_ROWS = 300
+_MOST_WINDOWS_TO_CROSS_VALIDATE = 3000
+# A class that is given no weight at all is still a class, with a share that has a logarithm.
+_LEAST_CLASS_WEIGHT = 1e-6
 
 
-def fit_model(
-    corpus: pd.DataFrame,
-    settings: Settings,
-    *,
-    classes: list[Label] | None = None,
-    atlas: Atlas | None = None,
-    checkpoint: Path | None = None,
-) -> Model:
-    """Learn from the train split; choose and calibrate on the val split. Test rows are not read.
+class Fit:
+    """`model` has learnt the train and val splits.
 
     `classes` gives the labels' order and type, where they are not simply the sorted strings.
     """
-    if settings.model == "liu-ensemble":
-        visual, lookup = (
-            fit_model(
-                corpus,
-                settings.model_copy(update={"model": member}),
-                classes=classes,
-                atlas=atlas,
-                checkpoint=checkpoint and _member_checkpoint(checkpoint, member),
-            )
-            for member in _MEMBERS
+
+    def __init__(
+        self,
+        corpus: pd.DataFrame,
+        settings: Settings,
+        *,
+        classes: list[Label] | None = None,
+        atlas: Atlas | None = None,
+        checkpoints: Checkpoints | None = None,
+    ) -> None:
+        rows = corpus[corpus["split"] != "test"]
+        self.settings, self.classes = settings, classes or sorted(rows["label"].unique())
+        examples = self._examples(rows)
+        self.long_documents = are_long_documents(examples.texts.lengths)
+        held_out = self._held_out(rows, examples)
+        del corpus, rows  # if the caller has not kept them either, only the code points are held
+
+        whole = [examples[mask] for mask in held_out]
+        job = Job(
+            settings=settings,
+            classes=len(self.classes),
+            examples=examples,
+            folds=[
+                # A handful of works could not tell one epoch or setting from another.
+                Fold(examples[~mask], texts.windows() if self.long_documents else texts)
+                for mask, texts in zip(held_out, whole, strict=True)
+            ],
+            long_documents=self.long_documents,
+            atlas=atlas,
+            checkpoints=checkpoints or Checkpoints(),
         )
-        return join_models(visual, lookup, corpus)
-    classes = classes or sorted(corpus.loc[corpus["split"] == "train", "label"].unique())
-    train = Examples.of(corpus[corpus["split"] == "train"], list(map(str, classes)))
-    long_documents = are_long_documents(train.texts.lengths)
-    validation = _validation(corpus, classes, long_documents)
-    del corpus  # if the caller has not kept it either, training holds the code points alone
+        self._learners = [learner_of(term, job) for term in settings.recipe.terms]
+        for learner in self._learners:
+            learner.tune()
+        self._calibrated = calibrate(self._learners, job, whole)
+        self.model = self._learn(examples, new=held_out[-1])
 
-    plus = settings.model == "ceclcnn-plus"
-    reader, linear, scores, usual = None, None, [], []
-    history: list[dict[str, float]] = []
-    if settings.model != "ngram-svm":
-        reader, history = fit_network(
-            train, validation, settings, classes=len(classes), atlas=atlas, checkpoint=checkpoint
+    def with_test_rows(self, corpus: pd.DataFrame) -> Model:
+        """The model once it has learnt the same corpus's test split too. Call it only once."""
+        return self._learn(self._examples(corpus), new=(corpus["split"] == "test").to_numpy())
+
+    def _examples(self, rows: pd.DataFrame) -> Examples:
+        labels = list(map(str, self.classes))
+        examples = Examples.of(rows, labels)
+        weights = (
+            examples.weights * _class_weights(examples, labels, self.settings)[examples.labels]
         )
-        scores += [reader.scores(validation.texts)]
-        usual += [0.4 if plus else 1.0]
-    if plus or not reader:
-        linear = fit_linear_terms(train, validation, plus=plus, long_documents=long_documents)
-        scores += linear.scores(validation)
-        usual += linear.usual_weights
+        return replace(examples, weights=weights / weights.mean())
 
-    weights = fit_weights(scores, validation.labels, usual=usual, even_classes=long_documents)
-    return Model(
-        classes=classes,
-        settings=settings,
-        ngrams=linear.combined(weights[-len(linear.terms) :]) if linear else None,
-        reader=reader,
-        network_weight=float(weights[0]) if reader else 0.0,
-        long_documents=long_documents,
-        history=history,
-    )
+    def _held_out(self, rows: pd.DataFrame, examples: Examples) -> list[np.ndarray]:
+        validation = (rows["split"] == "val").to_numpy()
+        windows = np.maximum(1, examples.texts.lengths // WINDOW).sum()
+        few = validation.sum() < _ENOUGH_VALIDATION_ROWS
+        if (
+            self.settings.recipe.cross_validates
+            and few
+            and windows < _MOST_WINDOWS_TO_CROSS_VALIDATE
+        ):
+            folds = draw_folds(rows, _FOLDS, self.settings.seed)
+            masks = [folds == number for number in range(_FOLDS) if number in folds]
+            return masks or [validation]
+        return [validation]
 
-
-def join_models(visual: Model, lookup: Model, corpus: pd.DataFrame) -> Model:
-    """liu-ensemble, from its two members. The corpus gives it a temperature."""
-    settings = visual.settings.model_copy(update={"model": "liu-ensemble"})
-    joined = replace(visual, settings=settings, partner=lookup.reader, network_weight=1.0)
-    validation = _validation(corpus, joined.classes, joined.long_documents)
-    scores, even = [joined.scores(validation.texts)], joined.long_documents
-    (weight,) = fit_weights(scores, validation.labels, usual=[1.0], even_classes=even)
-    return replace(joined, network_weight=float(weight))
-
-
-def remove_checkpoints(checkpoint: Path) -> None:
-    for path in checkpoint, *(_member_checkpoint(checkpoint, member) for member in _MEMBERS):
-        path.unlink(missing_ok=True)
-
-
-def _member_checkpoint(checkpoint: Path, member: str) -> Path:
-    return checkpoint.with_stem(f"{checkpoint.stem}.{member}")
+    def _learn(self, examples: Examples, *, new: np.ndarray) -> Model:
+        weighted = zip(self._learners, self._calibrated.weights, strict=True)
+        # The fonts travel inside the file; where they lay on this machine is nobody's business.
+        fonts = [Path(font).name for font in self.settings.fonts]
+        return Model(
+            classes=self.classes,
+            terms=[learner.learn(examples, new, weights) for learner, weights in weighted],
+            calibration=self._calibrated.calibration_for(examples),
+            acceptance=self._calibrated.acceptance,
+            long_documents=self.long_documents,
+            provenance=Provenance(
+                settings=self.settings.options() | {"fonts": fonts},
+                revision=self.settings.recipe.revision,
+                history=next((each.history for each in self._learners if each.history), []),
+                rows=len(examples),
+            ),
+            seen=np.unique(examples.twins),
+        )
 
 
-def _validation(corpus: pd.DataFrame, classes: list[Label], long_documents: bool) -> Examples:
-    examples = Examples.of(corpus[corpus["split"] == "val"], list(map(str, classes)))
-    # A handful of works could not tell one epoch or setting from another.
-    return examples.windows() if long_documents else examples
+def baseline_settings(settings: Settings) -> Settings:
+    """The yardstick gets the same class weights as the model that it is set beside."""
+    return Settings(BASELINE, class_weight=settings.class_weight)
 
 
-def fit_baseline(corpus: pd.DataFrame) -> Model:
-    return fit_model(corpus, Settings(model="ngram-svm"))
+def _class_weights(examples: Examples, labels: list[str], settings: Settings) -> np.ndarray:
+    if settings.class_weight == "balanced":
+        return 1 / np.bincount(examples.labels, examples.weights)
+    given = settings.class_weight or {}
+    # As in scikit-learn, a name too many is a mistake only if some class then has none.
+    if (unknown := set(given) - set(labels)) and set(labels) - set(given):
+        raise CeclcnnError(f"class_weight names {min(unknown)!r}, which is no row's label")
+    return np.array([given.get(label, 1.0) for label in labels]).clip(min=_LEAST_CLASS_WEIGHT)

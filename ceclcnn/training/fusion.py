@@ -1,42 +1,42 @@
-"""How much each part of a model counts, by maximum likelihood on validation data."""
+"""How much each part of a model counts, by maximum likelihood on held-out rows."""
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-# How hard the weights are held to their usual values. It matters when validation has a few dozen
-# rows, which could otherwise be fitted perfectly with certainty that nothing warrants.
-_PULL = 3.0
-# Less certainty needs less proof, so all weights may fall together against a much weaker pull.
-_PULL_ON_DOUBT = 0.2
+# How hard the weights are held to their priors. It matters with a few dozen held-out rows, which
+# could otherwise be fitted perfectly with certainty that nothing warrants.
+_REGULARISATION = 3.0
+# Less certainty needs less proof, so all weights may fall together against a much weaker penalty.
+_REGULARISATION_OF_DOUBT = 0.2
 
 
 def fit_weights(
-    scores: list[np.ndarray], labels: np.ndarray, *, usual: list[float], even_classes: bool
-) -> np.ndarray:
-    """Positive weights for the (texts, classes) `scores`, whose weighted sum is then calibrated."""
-    if len(labels) == 0:
-        return np.array(usual)
-    parts = np.stack(scores, axis=-1).astype(np.float64) * usual
-    counts = np.bincount(labels)
-    importance = (
-        counts[counts > 0].mean() / counts[labels] if even_classes else np.ones(len(labels))
-    )
-    rows = np.arange(len(labels))
+    scores: list[np.ndarray],
+    labels: np.ndarray,
+    *,
+    priors: list[float],
+    importance: np.ndarray,
+    log_lengths: np.ndarray,
+) -> tuple[np.ndarray, float]:
+    """Positive weights for the (texts, classes) `scores`, and an exponent for a text's length.
 
-    pulls = np.array([_PULL_ON_DOUBT] + [_PULL] * len(usual))
+    The weighted sum, times exp(exponent × `log_lengths`), is then calibrated.
+    """
+    parts, rows = np.stack(scores, axis=-1, dtype=np.float64), np.arange(len(labels))
+    parts *= priors
+    penalties = np.array([_REGULARISATION_OF_DOUBT] + [_REGULARISATION] * (len(priors) + 1))
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        """`logs` are those of a factor on all the weights, then of one on each."""
-        factors = np.exp(logs[0] + logs[1:])
-        log_probabilities = log_softmax(parts @ factors, axis=1)
+        """`logs`: of a factor on all the weights, the exponent, and of a factor on each weight."""
+        factors = np.exp(logs[0] + logs[1] * log_lengths[:, None] + logs[2:])
+        log_probabilities = log_softmax(np.einsum("nck,nk->nc", parts, factors), axis=1)
         expected = np.einsum("nc,nck->nk", np.exp(log_probabilities), parts)
-        value = -importance @ log_probabilities[rows, labels] + pulls @ logs**2
-        slopes = importance @ (expected - parts[rows, labels]) * factors
-        return value / len(labels), (np.append(slopes.sum(), slopes) + 2 * pulls * logs) / len(
-            labels
-        )
+        value = -importance @ log_probabilities[rows, labels] + penalties @ logs**2
+        of_row = importance[:, None] * (expected - parts[rows, labels]) * factors
+        gradient = [of_row.sum(), log_lengths @ of_row.sum(axis=1), *of_row.sum(axis=0)]
+        return value / len(labels), (gradient + 2 * penalties * logs) / len(labels)
 
-    bounds = [(-6, 0)] + [(-6, 4)] * len(usual)
-    logs = minimize(loss, np.zeros(len(pulls)), jac=True, bounds=bounds).x
-    return np.exp(logs[0] + logs[1:]) * usual
+    bounds = [(-6, 0), (-1, 1)] + [(-6, 4)] * len(priors)
+    logs = minimize(loss, np.zeros(len(penalties)), jac=True, bounds=bounds).x
+    return np.exp(logs[0] + logs[2:]) * priors, float(logs[1])

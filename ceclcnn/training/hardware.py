@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ import torch
 from torch import distributed
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.networks.precision import has_bfloat16
+from ceclcnn.networks.runtime import has_bfloat16, preferred_device, seeded
 from ceclcnn.settings import Training
 
 
@@ -23,22 +23,17 @@ class Hardware:
 
     @classmethod
     def find(cls, training: Training) -> "Hardware":
-        device = _device(training)
+        device = preferred_device(training.device)
         native = has_bfloat16(device)
         bfloat16 = native if training.precision == "auto" else training.precision == "bfloat16"
         if distributed.is_available() and distributed.is_initialized():
             return cls(device, bfloat16, distributed.get_rank(), distributed.get_world_size())
         return cls(device, bfloat16)
 
-    @contextmanager
-    def seeded(self, seed: int, step: int) -> Iterator[None]:
-        """Dropout that a resumed run repeats, with the caller's own generators left as they are."""
+    def seeded(self, seed: int, step: int) -> AbstractContextManager[None]:
+        """Dropout that a resumed run repeats."""
         own_seed = int(np.random.SeedSequence([seed, 2, step, self.rank]).generate_state(1)[0])
-        gpus = [self.device.index] if self.device.type == "cuda" else []
-        with torch.random.fork_rng(devices=gpus):
-            generator = torch.cuda.default_generators[gpus[0]] if gpus else torch.default_generator
-            generator.manual_seed(own_seed)
-            yield
+        return seeded(own_seed, self.device)
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
@@ -50,16 +45,17 @@ def process_group(training: Training) -> Iterator[bool]:
     if not distributed.is_available() or not distributed.is_torchelastic_launched():
         yield True
         return
-    distributed.init_process_group("nccl" if _device(training).type == "cuda" else "gloo")
+    on_gpus = preferred_device(training.device).type == "cuda"
+    if on_gpus:
+        processes, gpus = int(os.environ["LOCAL_WORLD_SIZE"]), torch.cuda.device_count()
+        if processes > gpus:
+            raise CeclcnnError(
+                f"torchrun started {processes} processes on a machine with {gpus} GPU(s), and each "
+                f"needs its own; give --nproc-per-node {gpus}, or set training.device to cpu"
+            )
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    distributed.init_process_group("nccl" if on_gpus else "gloo")
     try:
         yield distributed.get_rank() == 0
     finally:
         distributed.destroy_process_group()
-
-
-def _device(training: Training) -> torch.device:
-    if training.device != "cpu" and torch.cuda.is_available():
-        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
-    if training.device == "cuda":
-        raise CeclcnnError("device is 'cuda', but PyTorch finds no CUDA device; use 'auto'")
-    return torch.device("cpu")

@@ -1,26 +1,23 @@
-"""Chunk length, batch size and number of steps, from the lengths of the training texts alone."""
+"""Chunk length, batch size and epochs, from a recipe's schedule and the training texts' lengths."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ceclcnn.networks.clcnn import SHORTEST_STRIDED_CHUNK
-from ceclcnn.networks.recurrent import cuts_titles
-from ceclcnn.settings import Settings
-from ceclcnn.windows import WINDOW, are_long_documents
+from ceclcnn.recipes import Schedule
+from ceclcnn.settings import Training
+from ceclcnn.windows import LONGEST_TITLE, WINDOW, are_long_documents
 
-_PAPER_BATCH, _PAPER_TITLE = 256, 12
-_LIU_BATCH, _LIU_TITLE = 400, 10
-_PLUS_BATCH_CHARACTERS = 16_384
+_SMALLEST_BATCH = 16
+_FEWEST_EPOCHS = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     chunk: int
     batch_size: int
     epochs: int
-    steps_per_epoch: int
     learning_rate: float
     weight_decay: float
     label_smoothing: float
@@ -29,52 +26,44 @@ class Plan:
     beginnings_only: bool
     """Cut each text to its first chunk."""
 
-    @property
-    def steps(self) -> int:
-        return self.epochs * self.steps_per_epoch
+    def chunks_of(self, lengths: np.ndarray) -> np.ndarray:
+        """How many chunks each text gives to an epoch: as many as cover what is read of it."""
+        covering = np.maximum(1, -(-lengths // self.chunk))
+        return np.ones_like(covering) if self.beginnings_only else covering
 
 
-def make_plan(lengths: np.ndarray, settings: Settings) -> Plan:
-    given, long = settings.training, are_long_documents(lengths)
-    paper, liu = settings.model != "ceclcnn-plus", settings.model.startswith("liu-")
-    chunk = given.chunk or (WINDOW if long else _paper_chunk(lengths, liu) if paper else 2 * WINDOW)
-    beginnings_only = liu and cuts_titles(chunk)
-    chunks = len(lengths) if beginnings_only else int(chunks_covering(lengths, chunk).sum())
-    # Steps grow as the square root of the corpus. Random chunks of long documents never quite
-    # repeat, so those bear more epochs.
-    if paper:
-        batch_size = min(chunks // 16, _LIU_BATCH if liu else _PAPER_BATCH)
-        epochs = (4100 if long else 1600) / math.sqrt(chunks)
-    else:
-        # A step's cost is mostly its distinct glyphs, so large batches of titles come cheap.
-        batch_size = min(chunks // 32, _PLUS_BATCH_CHARACTERS * chunks // int(lengths.sum()), 1024)
-        epochs = (2400 if long else 4000) / math.sqrt(chunks)
-    batch_size = min(chunks, given.batch_size or max(batch_size, 16))
-    return Plan(
+def make_plan(lengths: np.ndarray, schedule: Schedule, given: Training) -> Plan:
+    long = are_long_documents(lengths)
+    chunk = given.chunk or (WINDOW if long else _suited_chunk(lengths, schedule))
+    strided_rate = schedule.strided_learning_rate if chunk > LONGEST_TITLE else None
+    plan = Plan(
         chunk=chunk,
-        batch_size=batch_size,
-        epochs=given.epochs or int(np.clip(round(epochs), 2, 40 if paper else 25)),
-        steps_per_epoch=math.ceil(chunks / batch_size),
-        learning_rate=given.learning_rate or (_paper_rate(chunk, liu) if paper else 0.003),
-        weight_decay=0.0 if paper else 0.05,
-        label_smoothing=0.0 if paper else 0.1,
+        batch_size=0,
+        epochs=0,
+        learning_rate=given.learning_rate or strided_rate or schedule.learning_rate,
+        weight_decay=schedule.weight_decay,
+        label_smoothing=schedule.label_smoothing,
         even_classes=long,
-        beginnings_only=beginnings_only,
+        beginnings_only=schedule.cuts_titles and chunk <= LONGEST_TITLE,
+    )
+    chunks = int(plan.chunks_of(lengths).sum())
+    batch_size = min(chunks // schedule.steps_per_epoch, schedule.largest_batch)
+    if schedule.batch_characters:
+        batch_size = min(batch_size, schedule.batch_characters * chunks // int(lengths.sum()))
+    # So the number of steps grows as the square root of the corpus.
+    epochs = (schedule.long_epoch_budget if long else schedule.epoch_budget) / math.sqrt(chunks)
+    return replace(
+        plan,
+        batch_size=min(chunks, given.batch_size or max(batch_size, _SMALLEST_BATCH)),
+        epochs=given.epochs or int(np.clip(round(epochs), _FEWEST_EPOCHS, schedule.most_epochs)),
     )
 
 
-def chunks_covering(lengths: np.ndarray, chunk: int) -> np.ndarray:
-    return np.maximum(1, -(-lengths // chunk))
-
-
-def _paper_chunk(lengths: np.ndarray, liu: bool) -> int:
+def _suited_chunk(lengths: np.ndarray, schedule: Schedule) -> int:
+    if schedule.title_chunk is None:
+        return schedule.chunk
     typical = int(np.quantile(lengths, 0.75))
-    if typical < SHORTEST_STRIDED_CHUNK:
-        return _LIU_TITLE if liu else max(_PAPER_TITLE, typical)
+    if typical <= LONGEST_TITLE:
+        return schedule.title_chunk if schedule.cuts_titles else max(schedule.title_chunk, typical)
     # The two strides of 3 read a multiple of 9 characters and would skip the rest.
-    return min(WINDOW, 9 * math.ceil(typical / 9))
-
-
-def _paper_rate(chunk: int, liu: bool) -> float:
-    # The strided network learns many times slower at Adam's usual 0.001.
-    return 0.0003 if chunk >= SHORTEST_STRIDED_CHUNK and not liu else 0.001
+    return min(schedule.chunk, 9 * math.ceil(typical / 9))

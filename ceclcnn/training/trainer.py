@@ -1,20 +1,20 @@
 """The training loop: Adam with warm-up and linear decay, keeping the best epoch on validation."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 
 from ceclcnn.errors import CeclcnnError
+from ceclcnn.examples import Examples
 from ceclcnn.networks.network import Network, with_blank
 from ceclcnn.progress import log, tracked
 from ceclcnn.training.batches import Batches
-from ceclcnn.training.checkpoint import Checkpoint, Progress, fingerprint_of
+from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.hardware import Hardware
-from ceclcnn.windows import Examples
+from ceclcnn.training.progress import Progress
 
 _WARM_UP_SHARE = 0.05
 # A loss this many times that of a blind guess has run away, even if it is still a number.
@@ -23,8 +23,8 @@ _RUNAWAY_LOSS = 1000
 
 class Trainer:
     def __init__(self, network: Network, batches: Batches, hardware: Hardware) -> None:
-        self.network, self.batches, self.hardware = network.to(hardware.device), batches, hardware
-        self.plan = batches.plan
+        self.network, self.batches = network.to(hardware.device).train(), batches
+        self.hardware, self.plan = hardware, batches.plan
         if self.plan.batch_size < hardware.processes:
             raise CeclcnnError("training.batch_size must be at least the number of processes")
         self.optimiser = torch.optim.AdamW(
@@ -34,21 +34,25 @@ class Trainer:
             nn.parallel.DistributedDataParallel(network) if hardware.processes > 1 else network
         )
 
-    def run(
-        self, validation: Examples, checkpoint_path: Path | None = None
-    ) -> list[dict[str, float]]:
+    def run(self, validation: Examples, checkpoints: Checkpoints) -> list[dict[str, float]]:
         """Train, leave the best epoch's weights in the network, and return a record an epoch."""
-        checkpoint = checkpoint_path and Checkpoint(checkpoint_path, self._fingerprint(validation))
-        progress = checkpoint.restore(self.network, self.optimiser) if checkpoint else Progress()
-        for step in tracked(range(progress.step, self.plan.steps), "training"):
+        batches, hardware, parts = self.batches, self.hardware, (self.network, self.optimiser)
+        checkpoint = checkpoints.next_run(
+            (batches.augmentation.settings, self.plan, hardware.bfloat16, hardware.processes),
+            *(batches.augmentation.images, batches.chunks),
+            *(*batches.examples.arrays(), *validation.arrays()),
+        )
+        progress = Progress.restore(checkpoint.load() if checkpoint else None, *parts)
+        for step in tracked(range(progress.step, batches.steps), "training"):
             loss, correct = self.step(step)
             progress.step += 1
             progress.loss_sum += loss
             progress.correct += correct
-            if progress.step % self.plan.steps_per_epoch == 0:
+            if progress.step % batches.steps_per_epoch == 0:
                 self._end_epoch(progress, validation)
-            if checkpoint and self.hardware.rank == 0 and checkpoint.is_due():
-                checkpoint.save(progress, self.network, self.optimiser)
+            finished = progress.step == batches.steps
+            if checkpoint and hardware.rank == 0 and checkpoint.is_due(finished=finished):
+                checkpoint.save(progress.state(*parts))
         self.network.load_state_dict(progress.best_weights)
         self.network.zero_grad()
         self.network.eval()
@@ -57,54 +61,55 @@ class Trainer:
     def step(self, step: int) -> tuple[float, int]:
         """One update. Returns the batch's mean loss and how many of its chunks were right."""
         processes = self.hardware.processes
-        batch = self.batches.at(step, share=slice(self.hardware.rank, None, processes))
-        labels = torch.from_numpy(batch.labels).to(self.hardware.device)
-        with self.hardware.seeded(self.batches.settings.seed, step), self.hardware.autocast():
+        batch, examples = self.batches.at(step, share=slice(self.hardware.rank, None, processes))
+        with self.hardware.seeded(self.batches.seed, step), self.hardware.autocast():
             logits = self._synchronised(batch)
-        loss = functional.cross_entropy(
-            logits, labels, reduction="sum", label_smoothing=self.plan.label_smoothing
-        ).div(self.plan.batch_size)
+        loss, right = self._loss_and_hits(logits, examples, self.plan.label_smoothing)
+        loss = loss / self.plan.batch_size
         self.optimiser.zero_grad()
         (loss * processes).backward()  # DistributedDataParallel averages over the processes
         self.optimiser.param_groups[0]["lr"] = self._learning_rate(step)
         self.optimiser.step()
 
-        totals = torch.stack([loss.detach(), (logits.argmax(1) == labels).sum()])
+        totals = torch.stack([loss.detach(), right.sum()])
         if processes > 1:
             torch.distributed.all_reduce(totals)
         mean_loss, correct = totals.tolist()
-        self._check_finite(mean_loss, logits.shape[1], step)
+        self._check_finite(mean_loss, step)
         return mean_loss, int(correct)
 
+    def _loss_and_hits(
+        self, logits: Tensor, examples: Examples, smoothing: float = 0.0
+    ) -> tuple[Tensor, Tensor]:
+        labels = self.network.tensor(examples.labels)
+        losses = functional.cross_entropy(
+            logits, labels, reduction="none", label_smoothing=smoothing
+        )
+        return losses @ losses.new_tensor(examples.weights), logits.argmax(1) == labels
+
     def _learning_rate(self, step: int) -> float:
-        rising = (step + 1) / (_WARM_UP_SHARE * self.plan.steps)
-        falling = (1 - step / self.plan.steps) / (1 - _WARM_UP_SHARE)
+        rising = (step + 1) / (_WARM_UP_SHARE * self.batches.steps)
+        falling = (1 - step / self.batches.steps) / (1 - _WARM_UP_SHARE)
         return self.plan.learning_rate * min(1, rising, falling)
 
-    def _check_finite(self, loss: float, classes: int, step: int) -> None:
-        if not loss < _RUNAWAY_LOSS * math.log(classes):
+    def _check_finite(self, loss: float, step: int) -> None:
+        if not loss < _RUNAWAY_LOSS * math.log(self.network.architecture.classes):
             raise CeclcnnError(
                 f"training diverged at step {step + 1} (the loss is {loss:.3g}); "
                 f"lower learning_rate from {self.plan.learning_rate:g}"
             )
 
-    @torch.no_grad()
     def _end_epoch(self, progress: Progress, validation: Examples) -> None:
+        steps = self.batches.steps_per_epoch
         record = {
             "epoch": len(progress.history) + 1,
-            "train_loss": progress.loss_sum / self.plan.steps_per_epoch,
-            "train_accuracy": progress.correct / (self.plan.steps_per_epoch * self.plan.batch_size),
+            "train_loss": progress.loss_sum / steps,
+            "train_accuracy": progress.correct / (steps * self.plan.batch_size),
         }
         progress.loss_sum, progress.correct = 0.0, 0
         if len(validation):
-            head = self.network.eval().head
-            tables = head.tables(with_blank(self.network.encode_alphabet(self.batches.images)))
-            scores = head.read(tables, validation.texts.translated(self.batches.rows)).cpu()
-            self.network.train()
-            loss = functional.cross_entropy(scores, torch.from_numpy(validation.labels)).item()
-            self._check_finite(loss, scores.shape[1], progress.step - 1)
-            accuracy = float(np.mean(scores.argmax(1).numpy() == validation.labels))
-            record |= {"val_loss": loss, "val_accuracy": accuracy}
+            record["val_loss"], record["val_accuracy"] = self._validate(validation)
+            self._check_finite(record["val_loss"], progress.step - 1)
         progress.history.append(record)
         if record is best_epoch(progress.history):
             progress.best_weights = {k: v.clone() for k, v in self.network.state_dict().items()}
@@ -112,14 +117,19 @@ class Trainer:
             figures = ", ".join(f"{k} {v:.3f}" for k, v in record.items() if k != "epoch")
             log.info("epoch %d/%d: %s", record["epoch"], self.plan.epochs, figures)
 
-    def _fingerprint(self, validation: Examples) -> str:
-        arrays = [self.batches.images]
-        for examples in (self.batches.examples, validation):
-            arrays += [examples.labels, *vars(examples.texts).values()]
-        precision, processes = self.hardware.bfloat16, self.hardware.processes
-        return fingerprint_of(
-            repr((self.batches.settings, self.plan, precision, processes)), *arrays
-        )
+    @torch.no_grad()
+    def _validate(self, validation: Examples) -> tuple[float, float]:
+        network, loss, right = self.network.eval(), 0.0, 0.0
+        codes = network.encoder.encode_alphabet(network.tensor(self.batches.augmentation.images))
+        tables = network.head.tables(with_blank(codes))
+        for block in validation.texts.scoring_blocks(network.architecture.classes):
+            part = validation[block]
+            scores = network.head.read(tables, part.texts.packed().translated(self.batches.rows))
+            own_loss, hits = self._loss_and_hits(scores, part)
+            loss, right = loss + own_loss.item(), right + part.weights @ hits.cpu().numpy()
+        network.train()
+        total = np.sum(validation.weights)
+        return float(loss / total), float(right / total)
 
 
 def best_epoch(history: list[dict[str, float]]) -> dict[str, float]:

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import rankdata
 
+from ceclcnn.analysis.explanation import Explanation
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.inference.explanation import Explanation
 from ceclcnn.outputs import write_json, write_text
 from ceclcnn.reports.page import render_explanation
 from stages.runner import run

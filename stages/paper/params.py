@@ -7,7 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ceclcnn.settings import Settings, Share, Strict, checked
+from ceclcnn.checking import Strict, checked
+from ceclcnn.settings import Settings
 from stages.params import read_yaml
 
 PARAMS = Path("experiments/paper/params.yaml")
@@ -17,7 +18,7 @@ _ENSEMBLE = "liu-ensemble"
 class Row(Strict):
     title: str
     settings: Settings
-    in_paper: Share | None = None
+    in_paper: Annotated[float, Field(ge=0, le=1)] | None = None
 
 
 class Group(Strict):
@@ -86,7 +87,7 @@ class Study(Strict):
             name: self.rows[name].settings for name in self.table_4.rows + self.wildcards.rows
         }
         others = {
-            name: each.model_dump(exclude={"wt_mode", "wt_ratio"})
+            name: each.options() | {"wt_mode": None, "wt_ratio": None}
             for name, each in settings.items()
         }
         alike = [others[name] for name in self.wildcards.rows]

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from ceclcnn import CeclcnnError
@@ -18,10 +19,20 @@ def test_neighbours_are_other_characters_nearest_first_even_of_an_unseen_one(tra
 
 def test_radical_agreement_stands_beside_chance(trained, terms):
     radicals = {kanji: number for number, group in RADICALS.items() for kanji in group}
-    shares = radical_agreement(trained().model_.reader, Atlas.draw(terms[0]), radicals)
+    shares = radical_agreement(trained().model_.code_space, Atlas.draw(terms[0]), radicals)
     assert shares["same_radical_chance"] == round(7 / 23, 4)
     assert shares["same_radical"] > 0.9
     assert 0.4 < shares["same_radical_pixels"] <= 1
+
+
+def test_codes_are_those_that_the_neighbours_are_measured_in(trained):
+    ((nearest, distance),) = trained().neighbors("鰤", count=1)["鰤"]
+    codes = trained().character_codes(f"鰤{nearest}ｶカ")
+    assert codes.shape == (4, 128) and (codes[2] == codes[3]).all()
+    assert np.linalg.norm(codes[0] - codes[1]) == pytest.approx(distance, abs=0.001)
+    assert trained().character_codes("").shape == (0, 128)
+    with pytest.raises(CeclcnnError, match="'㍿' is read as '株式会社'"):
+        trained().character_codes("㍿")
 
 
 def test_a_model_with_no_network_says_so(trained):

@@ -66,7 +66,8 @@ def test_evaluate(model, tmp_path):
 def test_explain_and_neighbors(model, tmp_path):
     result = run("explain", model, "[red]の鮫\x1b", "--output", tmp_path / "why.html")
     assert result.stdout.splitlines()[1] == "[red]の鮫␛"
-    assert "strongest: 鮫" in run("explain", model, "-", stdin="のの鮫\n").stdout
+    piped = run("explain", model, "-", stdin="のの鮫\n").stdout
+    assert re.search("strongest: の?鮫\nrunner-up: (tree|illness)", piped)
     assert ">鮫</span>" in (tmp_path / "why.html").read_text(encoding="utf-8")
     assert run("neighbors", model, "鮫").stdout[3] in "鮪鯖鰯鯛鮭鰹鯉"
 

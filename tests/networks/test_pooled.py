@@ -3,7 +3,6 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from ceclcnn.networks.pooled import PooledHead
 from ceclcnn.spans import Spans
 
 LENGTHS = np.array([5, 0, 1, 20, 5, 0, 2])
@@ -17,9 +16,9 @@ def plain_logits(head, codes):
 
 
 @pytest.fixture
-def head():
+def head(network_of):
     torch.manual_seed(0)
-    return PooledHead(classes=3, chunk=10).eval()
+    return network_of("ceclcnn-plus", chunk=10).head.eval()
 
 
 def test_tables_give_the_convolutions_logits_and_gradients(head):

@@ -14,7 +14,7 @@ def in_the_repository(monkeypatch):
 
 
 def test_the_pipeline_and_the_library_have_the_same_defaults():
-    assert read_params().settings == Settings()
+    assert read_params().settings.options() == Settings().options()
 
 
 def test_overrides_reach_into_blocks():

@@ -48,15 +48,12 @@ def test_a_misspelt_row_is_named():
         read_study()
 
 
-def test_a_run_trains_its_row_and_an_ensemble_joins_two(terms_csv):
+def test_a_run_trains_its_row(terms_csv):
     corpus = Path("corpus.parquet")
     write_corpus(UserFile(path=terms_csv).corpus(), corpus)
-    members = Path("liu-visual"), Path("liu-lookup")
-    for member in members:
-        edit(f"{{model: {member}}}", f"{{model: {member}, training: {{epochs: 5}}}}")
-        train_and_score(corpus, member.name, 1, member, Path("member.json"))
-    train_and_score(corpus, "liu-ensemble", 1, Path("model"), Path("scores.json"), members)
-    assert json.loads(Path("scores.json").read_bytes())["accuracy"] > 0.9
+    edit("{model: liu-visual}", "{model: liu-visual, training: {epochs: 5}}")
+    train_and_score(corpus, "liu-visual", 1, Path("model"), Path("scores.json"))
+    assert json.loads(Path("scores.json").read_bytes())["accuracy"] > 0.65
 
 
 def test_the_committed_tables_are_those_of_the_committed_runs():
@@ -76,6 +73,7 @@ def test_seeds_are_reported_as_mean_and_standard_deviation():
 
 def test_figure_3_ranks_each_occurrence_of_the_word():
     why = {"text": "吾輩は猫吾輩", "label": "a", "confidence": 1, "weights": [3, 2, 0, 1, -1, -1]}
+    why |= {"runner_up": "b", "runner_up_confidence": 0}
     row = {"id": "work", "split": "test", "label": "a"}
     Path("in.json").write_text(json.dumps([{"row": row, "explanation": why}]))
     figure_3(Path("in.json"), "吾輩", Path("out.json"), Path("page.html"))

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from ceclcnn.settings import Settings, settings_from
+from ceclcnn.examples import Examples
+from ceclcnn.settings import Settings
 from ceclcnn.spans import Spans
-from ceclcnn.training.batches import Batches, augment
+from ceclcnn.training.batches import Augmentation, Batches
 from ceclcnn.training.plan import make_plan
-from ceclcnn.windows import Examples
 
 # Image i is all i, so an erased one shows at once.
 IMAGES = np.arange(200, dtype=np.uint8)[:, None, None].repeat(36, 1).repeat(36, 2)
@@ -16,7 +16,7 @@ CHUNK = Spans(ROWS, np.array([0]), np.array([len(ROWS)]))
 
 def batches(count, **options):
     rng = np.random.default_rng(0)
-    return [augment(CHUNK, np.zeros(1), IMAGES, Settings(**options), rng) for _ in range(count)]
+    return [Augmentation(IMAGES, Settings(**options), 128).of(CHUNK, rng) for _ in range(count)]
 
 
 @pytest.mark.parametrize("re_prob", [0, 0.3, 1])
@@ -45,12 +45,18 @@ def test_wildcards_drop_whole_characters_or_single_elements():
     assert (elements.gain == 0).mean() == pytest.approx(0.2, abs=0.01)
 
 
-def sampled_labels(lengths, labels, **options):
-    settings, lengths = settings_from(**options), np.array(lengths)
+def plan_of(model, lengths):
+    settings = Settings(model)
+    return make_plan(lengths, settings.recipe.networks[0].schedule, settings.training)
+
+
+def sampled_labels(lengths, labels):
+    lengths, ones = np.array(lengths), np.ones(len(lengths))
     texts = Spans(np.ones(lengths.sum(), int), np.cumsum(lengths) - lengths, lengths)
-    plan = make_plan(lengths, settings)
-    source = Batches(Examples(texts, np.array(labels)), np.arange(1, 201), IMAGES, plan, settings)
-    return np.concatenate([source.at(step).labels for step in range(plan.steps_per_epoch)])
+    examples = Examples(texts, np.array(labels), ones, ones, ones)
+    plan, augmentation = plan_of("ceclcnn-plus", lengths), Augmentation(IMAGES, Settings(), 128)
+    source = Batches(examples, plan.chunks_of(lengths), np.arange(1, 201), plan, augmentation)
+    return np.concatenate([source.at(step)[1].labels for step in range(source.steps_per_epoch)])
 
 
 def test_an_epoch_of_titles_shows_each_once():
@@ -65,11 +71,12 @@ def test_authors_are_sampled_evenly_however_much_they_wrote():
     ("length", "chunk"), [(4, 12), (30, 30), (50, 54), (300, 128), (9000, 128)]
 )
 def test_the_papers_chunk_follows_the_texts(length, chunk):
-    assert make_plan(np.full(100, length), Settings(model="ceclcnn")).chunk == chunk
+    assert plan_of("ceclcnn", np.full(100, length)).chunk == chunk
 
 
 @pytest.mark.parametrize("model", ["ceclcnn", "ceclcnn-plus"])
 def test_a_million_rows_get_more_steps_but_fewer_epochs_than_fifty(model):
-    small, large = (make_plan(np.full(rows, 8), Settings(model=model)) for rows in (50, 10**6))
-    assert 100 <= small.steps < large.steps < 10_000
+    small, large = (plan_of(model, np.full(rows, 8)) for rows in (50, 10**6))
+    few, many = small.epochs * 50 / small.batch_size, large.epochs * 10**6 / large.batch_size
+    assert 75 <= few < many < 10_000
     assert small.epochs > large.epochs >= 2

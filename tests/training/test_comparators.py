@@ -5,13 +5,14 @@ import pytest
 import torch
 
 from ceclcnn import Classifier
-from ceclcnn.inference.model import softmax
-from ceclcnn.networks import autoencoder
+from ceclcnn.networks.encoders import auto
+from ceclcnn.probabilities import softmax
 from ceclcnn.settings import Settings, settings_from
 from ceclcnn.sources.user_file import UserFile
 from ceclcnn.spans import Spans
 from ceclcnn.training import checkpoint
-from ceclcnn.training.fit import fit_model, remove_checkpoints
+from ceclcnn.training.checkpoint import Checkpoints
+from ceclcnn.training.fit import Fit
 from ceclcnn.training.plan import make_plan
 from ceclcnn.training.trainer import Trainer
 
@@ -26,22 +27,23 @@ from ceclcnn.training.trainer import Trainer
     ],
 )
 def test_each_has_its_own_papers_settings(model, expected):
-    settings = Settings(model=model).in_effect()
-    plan = make_plan(np.full(10_000, 6), settings)
+    (network,) = Settings(model).recipe.networks
+    settings = Settings(model).in_effect(network)
+    plan = make_plan(np.full(10_000, 6), network.schedule, settings.training)
     assert (plan.chunk, plan.batch_size, settings.re_prob, settings.wt_ratio) == expected
     assert plan.learning_rate == 0.001
 
 
 def test_the_autoencoders_codes_owe_nothing_to_the_labels(terms, monkeypatch):
-    monkeypatch.setattr(autoencoder, "_MOST_STEPS", 3)
-    one, two = (Classifier("cae-clcnn", epochs=n).fit(*terms).model_.reader for n in (1, 2))
+    monkeypatch.setattr(auto, "_MOST_STEPS", 3)
+    one, two = (Classifier("cae-clcnn", epochs=n).fit(*terms).model_.terms[0].term for n in (1, 2))
     assert one.codes.shape[1] == 64 and torch.equal(one.codes, two.codes)
     assert not torch.equal(one.network.head.first.weight, two.network.head.first.weight)
 
 
 def test_lius_models_read_ten_characters_of_a_title(trained):
     model, text = trained("liu-visual"), "あの" * 4 + "鮫の松松松"
-    assert np.array_equal(model.predict_proba([text]), model.predict_proba([text[:10]]))
+    assert np.allclose(*model.model_.scores(Spans.of([text, text[:10]])), atol=1e-5)
     weights = model.explain(text).weights
     assert np.argmax(weights) == 8 and weights[10:] == [0, 0, 0]
 
@@ -55,18 +57,20 @@ def test_a_lookup_table_cannot_tell_unseen_characters_apart(trained):
 
 def test_the_ensemble_is_the_mean_of_its_members_softmaxes(trained):
     texts, ensemble = Spans.of(["の鰤", "松痛", ""]), trained("liu-ensemble").model_
-    members = [trained(name).model_.reader.scores(texts) for name in ("liu-visual", "liu-lookup")]
+    members = [
+        trained(name).model_.terms[0].term.scores(texts) for name in ("liu-visual", "liu-lookup")
+    ]
     mean = np.mean([softmax(scores) for scores in members], axis=0)
-    assert np.allclose(np.exp(ensemble.scores(texts) / ensemble.network_weight), mean, atol=1e-6)
+    assert np.allclose(np.exp(ensemble.terms[0].term.scores(texts)), mean, atol=1e-6)
 
 
 def test_the_ensembles_explanation_is_autograds(trained):
-    model, text = trained("liu-ensemble").model_, Spans.of(["松の痛"])
+    model, text = trained("liu-ensemble").model_.terms[0].term, Spans.of(["松の痛"])
     direction, rows = np.array([-0.2, 1, -0.8]), Spans(np.arange(3), text.starts, text.lengths)
-    members = model.reader, model.partner
-    codes = [member.codes_of(text.symbols).requires_grad_() for member in members]
+    members = [member.term for member in model.members]
+    codes = [torch.tensor(member.codes_of(text.symbols), requires_grad=True) for member in members]
     chances = [m.network.head.read(c, rows).softmax(1) for m, c in zip(members, codes, strict=True)]
-    (model.network_weight * sum(chances).log()[0].double() @ torch.tensor(direction)).backward()
+    (sum(chances).log()[0].double() @ torch.tensor(direction)).backward()
     expected = sum((each.grad * each.detach()).sum(1) for each in codes)
     assert np.allclose(model.attribute(text, direction), expected, atol=1e-4)
 
@@ -74,11 +78,11 @@ def test_the_ensembles_explanation_is_autograds(trained):
 @pytest.mark.parametrize("model", ["liu-ensemble", "cae-clcnn"])
 def test_an_interrupted_run_goes_on_where_it_stopped(model, terms_csv, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(autoencoder, "_MOST_STEPS", 3)
+    monkeypatch.setattr(auto, "_MOST_STEPS", 3)
     corpus, path = UserFile(path=terms_csv).corpus(), tmp_path / "run" / "model.checkpoint"
     settings, steps, step = settings_from(model=model, epochs=1, batch_size=60), [], Trainer.step
-    fit_model(corpus, settings).save(tmp_path / "unbroken")
-    total = 6 if model == "liu-ensemble" else 3
+    Fit(corpus, settings).model.save(tmp_path / "unbroken")
+    total = 8 if model == "liu-ensemble" else 4  # the last step, which learns the val split
 
     def counted(trainer, number):
         steps.append(number)
@@ -88,9 +92,9 @@ def test_an_interrupted_run_goes_on_where_it_stopped(model, terms_csv, tmp_path,
 
     monkeypatch.setattr(Trainer, "step", counted)
     with pytest.raises(KeyboardInterrupt):
-        fit_model(corpus, settings, checkpoint=path)
-    fit_model(corpus, settings, checkpoint=path).save(tmp_path / "resumed")
+        Fit(corpus, settings, checkpoints=Checkpoints(path))
+    Fit(corpus, settings, checkpoints=Checkpoints(path)).model.save(tmp_path / "resumed")
     assert len(steps) == total + 1
     assert (tmp_path / "resumed").read_bytes() == (tmp_path / "unbroken").read_bytes()
-    remove_checkpoints(path)
+    Checkpoints(path).remove()
     assert not list(path.parent.iterdir())

@@ -10,13 +10,13 @@ import sys, torch
 from ceclcnn.settings import settings_from
 from ceclcnn.sources.user_file import UserFile
 from ceclcnn.training import trainer
-from ceclcnn.training.fit import fit_model
+from ceclcnn.training.fit import Fit
 from ceclcnn.training.hardware import process_group
 
-def end_epoch(self, *arguments):
-    if self.hardware.rank == 0:
+def end_epoch(self, progress, validation):
+    if self.hardware.rank == 0 and len(validation):
         torch.save([p.grad for p in self.network.parameters()], sys.argv[2])
-    original(self, *arguments)
+    original(self, progress, validation)
 
 original, trainer.Trainer._end_epoch = trainer.Trainer._end_epoch, end_epoch
 corpus = UserFile(path=sys.argv[1]).corpus()
@@ -25,8 +25,8 @@ settings = settings_from(
     precision="float32",
 )
 with process_group(settings.training) as is_writer:
-    model = fit_model(corpus, settings)
-    print("writer" if is_writer else "other", round(model.history[0]["train_loss"], 4))
+    model = Fit(corpus, settings).model
+    print("writer" if is_writer else "other", round(model.provenance.history[0]["train_loss"], 4))
 """
 
 

@@ -9,12 +9,15 @@ import pytest
 import torch
 
 from ceclcnn import CeclcnnError, Classifier
-from ceclcnn.inference.model import Model
-from ceclcnn.networks import autoencoder
+from ceclcnn.networks.encoders import auto
 from ceclcnn.settings import settings_from
+from ceclcnn.sources.corpus import build_corpus
 from ceclcnn.sources.user_file import UserFile
-from ceclcnn.training import checkpoint, ngram_fit
-from ceclcnn.training.fit import fit_model
+from ceclcnn.training import checkpoint
+from ceclcnn.training.checkpoint import Checkpoints
+from ceclcnn.training.fit import Fit
+from ceclcnn.training.learners import ngrams
+from ceclcnn.training.learners.network import NetworkLearner
 from ceclcnn.training.trainer import Trainer, best_epoch
 
 NETWORKS = ["ceclcnn", "ceclcnn-plus", "cae-clcnn", "liu-visual", "liu-lookup"]
@@ -52,20 +55,21 @@ def test_a_run_killed_three_times_ends_with_the_unbroken_runs_model(terms_csv, c
         return subprocess.run(command, capture_output=True, text=True)
 
     in_a_step, in_a_save = "trainer.Trainer, 'step', 5", "os, 'fsync', 9"
-    for moment in in_a_step, in_a_save, "trainer.Trainer, '_end_epoch', 1":
+    for moment in in_a_step, in_a_save, "trainer.Trainer, '_end_epoch', 2":
         assert run(moment).returncode == -signal.SIGKILL
         assert not (tmp_path / "resumed").exists()
-    assert "resuming from step 21" in run("os, 'fsync', -1").stderr
-    fit_model(corpus, settings_from(epochs=3)).save(tmp_path / "unbroken")
-    assert (tmp_path / "resumed").read_bytes() == (tmp_path / "unbroken").read_bytes()
-    assert not (tmp_path / "resumed.checkpoint").exists()
+    assert run("os, 'fsync', -1").stderr.count("resuming from step") == 3
+    assert not list(tmp_path.glob("resumed.checkpoint*"))
+    unbroken = Fit(corpus, settings_from(epochs=3)).with_test_rows(corpus)
+    resumed = Classifier.load(tmp_path / "resumed").predict_proba(corpus["text"])
+    assert np.array_equal(resumed, unbroken.probabilities(corpus["text"]))
 
 
 @pytest.mark.parametrize("change", ["nothing", "settings", "text", "label", "damage"])
 def test_only_the_same_run_resumes_from_a_checkpoint(corpus, change, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
     path, options = tmp_path / "checkpoint", {"epochs": 1, "batch_size": 100}
-    fit_model(corpus, settings_from(**options), checkpoint=path)
+    Fit(corpus, settings_from(**options), checkpoints=Checkpoints(path))
     if change == "settings":
         options["wt_ratio"] = 0.2
     elif change == "damage":
@@ -73,27 +77,29 @@ def test_only_the_same_run_resumes_from_a_checkpoint(corpus, change, tmp_path, m
     elif change != "nothing":
         corpus = corpus.assign(**{change: np.roll(corpus[change], 1)})
     with caplog.at_level(logging.INFO, "ceclcnn"):
-        fit_model(corpus, settings_from(**options), checkpoint=path)
-    assert ("resuming" in caplog.text) == (change == "nothing")
+        Fit(corpus, settings_from(**options), checkpoints=Checkpoints(path))
+    # Three folds and the run that takes in the last one, each with a file of its own.
+    assert caplog.text.count("resuming") == {"nothing": 4, "damage": 3}.get(change, 0)
 
 
 def test_test_rows_have_no_effect_on_the_model(corpus, tmp_path):
     spoilt = corpus.assign(text=corpus["text"].mask(corpus["split"] == "test", "鬱"))
     for name, rows in ("a", corpus), ("b", spoilt):
-        fit_model(rows, settings_from(epochs=1)).save(tmp_path / name)
+        Fit(rows, settings_from(epochs=1)).model.save(tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
-def test_the_best_epochs_weights_are_kept(corpus):
+def test_the_best_epochs_weights_are_kept(corpus, monkeypatch):
     # With validation labels rotated, the more the network learns the worse it validates.
     rotated = corpus["label"].map({"fish": "tree", "tree": "illness", "illness": "fish"})
     rows = corpus.assign(label=corpus["label"].mask(corpus["split"] == "val", rotated))
-    model = fit_model(rows, settings_from(epochs=12, learning_rate=2e-4))
-    best, validation = best_epoch(model.history), rows[rows["split"] == "val"]
-    assert best["val_accuracy"] > model.history[-1]["val_accuracy"]
-    alone = Model(model.classes, model.settings, reader=model.reader, network_weight=1)
-    predicted = alone.best_classes(validation["text"].tolist(), 1)["prediction"]
-    assert (predicted == validation["label"]).mean() == best["val_accuracy"]
+    scored, scores = [], NetworkLearner.scores
+    monkeypatch.setattr(NetworkLearner, "scores", lambda *a: scored.extend(scores(*a)) or scored)
+    model = Fit(rows, settings_from(model="liu-lookup", epochs=12, learning_rate=2e-4)).model
+    history = model.provenance.history
+    assert best_epoch(history)["val_accuracy"] > history[-1]["val_accuracy"]
+    right = np.array(model.labels)[scored[0].argmax(1)] == rows.query("split == 'val'")["label"]
+    assert right.mean() == pytest.approx(best_epoch(history)["val_accuracy"])
 
 
 def test_a_diverged_run_fails_with_a_message(terms):
@@ -103,12 +109,12 @@ def test_a_diverged_run_fails_with_a_message(terms):
 
 @pytest.mark.parametrize("model", NETWORKS)
 def test_bfloat16_gives_nearly_float32s_loss(model, monkeypatch):
-    monkeypatch.setattr(autoencoder, "_MOST_STEPS", 3)
+    monkeypatch.setattr(auto, "_MOST_STEPS", 3)
     losses, step = [], Trainer.step
     monkeypatch.setattr(Trainer, "step", lambda *a: losses.append(step(*a)) or losses[-1])
-    rows = pd.DataFrame({"id": "", "text": ["鮫の", "松"], "label": ["a", "b"], "split": "train"})
+    rows = build_corpus(pd.DataFrame({"id": "", "text": ["鮫の", "松"], "label": [*"ab"]}), seed=0)
     for precision in "float32", "bfloat16":
-        fit_model(rows, settings_from(model=model, epochs=1, precision=precision))
+        Fit(rows, settings_from(model=model, epochs=1, precision=precision))
     assert losses[0][0] != losses[1][0]
     assert losses[0][0] == pytest.approx(losses[1][0], abs=0.03)
 
@@ -125,7 +131,8 @@ def test_a_model_trained_on_cuda_predicts_the_same_on_a_cpu(model, terms, tmp_pa
 
 
 def test_a_corpus_past_the_solvers_size_keeps_its_small_classes(monkeypatch):
-    monkeypatch.setattr(ngram_fit, "MOST_CHARACTERS", 200)
-    texts = [f"松{i}" for i in range(500)] + [f"鮫鮪{i}" for i in range(12)]
+    monkeypatch.setattr(ngrams, "MOST_CHARACTERS", 200)
+    texts = [f"松{chr(0xAC00 + i)}" for i in range(500)]
+    texts += [f"鮫鮪{kana}" for kana in "あいうえおかきくけこさし"]
     model = Classifier("ngram-svm").fit(texts, ["tree"] * 500 + ["fish"] * 12)
     assert model.predict(["鮫鮪", "松"]).tolist() == ["fish", "tree"]

@@ -1,0 +1,51 @@
+"""Rows whose label is likely wrong: those that a model trained on the other rows disagrees with."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ceclcnn.examples import Examples
+from ceclcnn.model import Model
+from ceclcnn.progress import log
+from ceclcnn.settings import Settings
+from ceclcnn.sources.corpus import learnable
+from ceclcnn.training.fit import Fit
+from ceclcnn.training.held_out import corpora_of_folds
+from ceclcnn.twins import stable_hashes
+
+
+def audit(rows: pd.DataFrame, settings: Settings, *, folds: int) -> pd.DataFrame:
+    """The columns id, text, label, prediction, confidence and label_probability, worst row first.
+
+    `rows` has the columns id, text and label, and its ids are distinct.
+    """
+    # Twins are parted here, since a text's other copies are the best witnesses against its label.
+    corpus = learnable(rows[["id", "text", "label"]])
+    corpus["unit"] = stable_hashes(corpus["id"])
+    judged = pd.concat(
+        block
+        for part in corpora_of_folds(corpus, folds, settings.seed)
+        for block in _judged(Fit(part, settings).model, part[part["split"] == "test"])
+    )
+    if len(unjudged := corpus[~corpus["id"].isin(judged["id"])]):
+        log.warning(
+            "%d rows could not be checked, as their class has no other row; the first is %s (%r)",
+            len(unjudged), *unjudged.iloc[0][["id", "label"]],
+        )  # fmt: skip
+    suspects = rows[["id", "text", "label"]].merge(judged, on="id")
+    suspects = suspects[suspects["prediction"] != suspects["label"]]
+    log.info("the model disagrees with %d of %d labels", len(suspects), len(judged))
+    margins = suspects["label_probability"] - suspects["confidence"]
+    return suspects.loc[margins.sort_values(kind="stable").index].round(4)
+
+
+def _judged(model: Model, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    examples, labels = Examples.of(rows, model.labels), np.array(model.labels, dtype=object)
+    for block, probabilities in model.probability_blocks(examples.texts):
+        own = probabilities[np.arange(len(probabilities)), examples.labels[block]]
+        yield rows.iloc[block][["id"]].assign(
+            prediction=labels[probabilities.argmax(axis=1)],
+            confidence=probabilities.max(axis=1),
+            label_probability=own,
+        )

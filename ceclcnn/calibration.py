@@ -1,0 +1,115 @@
+"""From a model's scores to probabilities that can be acted on.
+
+Held-out rows calibrate a model only for texts like themselves. So a text's scores are scaled by
+its length, as those rows suggest, and scaled down the further it lies beyond them: in length, or
+in how rare its pairs of characters were in training. No scale changes a text's best class.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from ceclcnn.spans import Spans, code_points
+from ceclcnn.terms.term import State
+from ceclcnn.windows import LONG_DOCUMENT
+
+_SPACES = code_points(" \t\n\v\f\u1680")  # all that normalisation leaves of white space
+_STEPS_A_DOUBLING = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration:
+    class_shares: np.ndarray
+    """The answer for a blank text."""
+    typical_length: float
+    length_exponent: float
+    longest_length: float
+    pair_counts: np.ndarray
+    """A hash table of how often training saw each pair of characters; see `count_pairs`."""
+    mean_familiarity: float
+    largest_shortfall: float
+    """How far below the mean the `shortfalls` of held-out texts reach."""
+
+    def logits(self, scores: np.ndarray, texts: Spans) -> np.ndarray:
+        logits = scores * self.scales(texts)[:, None]
+        logits[_are_blank(texts)] = np.log(self.class_shares)
+        return logits
+
+    def scales(self, texts: Spans) -> np.ndarray:
+        lengths = counted_lengths(texts)
+        within = np.minimum(lengths, self.longest_length)
+        shortfall = shortfalls(familiarities(texts, self.pair_counts), self.mean_familiarity, texts)
+        familiar = self.largest_shortfall / np.maximum(shortfall, self.largest_shortfall)
+        for_length = (within / self.typical_length) ** self.length_exponent
+        return for_length * (familiar * within / lengths) ** 2
+
+    def state(self) -> State:
+        arrays = {name: v for name, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return State({name: v for name, v in vars(self).items() if name not in arrays}, arrays)
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        values: dict[str, Any] = state.header | state.arrays
+        return cls(**values)
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    """What held-out rows proved: from `confidences[i]` up, at least `precisions[i]` are right.
+
+    Both rise.
+    """
+
+    confidences: list[float]
+    precisions: list[float]
+
+    def precision_at(self, confidence: np.ndarray) -> np.ndarray:
+        """The highest target precision at which each of these answers is accepted."""
+        places = np.searchsorted(self.confidences, confidence, side="right")
+        return np.array([0.0, *self.precisions])[places]
+
+
+def counted_lengths(texts: Spans) -> np.ndarray:
+    """Scores are means over pieces, so past some length more text changes their size no more."""
+    return texts.lengths.clip(1, LONG_DOCUMENT)
+
+
+def count_pairs(texts: Spans, slots: int) -> np.ndarray:
+    """The logarithms of the counts, a byte each."""
+    counts = np.zeros(slots, dtype=np.int64)
+    for part in texts.parts():
+        counts += np.bincount(_pair_slots(part, slots), minlength=slots)
+    return (_STEPS_A_DOUBLING * np.log2(1 + counts)).clip(max=255).astype(np.uint8)
+
+
+def familiarities(texts: Spans, pair_counts: np.ndarray) -> np.ndarray:
+    """The mean of `pair_counts` over the beginning of each text."""
+    texts = texts.cut(LONG_DOCUMENT)
+    sums = np.append(0, np.cumsum(pair_counts[_pair_slots(texts, len(pair_counts))]))
+    ends = np.cumsum(texts.lengths)
+    return (sums[ends] - sums[ends - texts.lengths]) / np.maximum(texts.lengths, 1)
+
+
+def shortfalls(familiarity: np.ndarray, mean: float, texts: Spans) -> np.ndarray:
+    """Like a z-score: a few unknown pairs say little, and many say much."""
+    return (mean - familiarity) * np.sqrt(counted_lengths(texts))
+
+
+def _pair_slots(texts: Spans, slots: int) -> np.ndarray:
+    """One for each character, with the character before it."""
+    second = texts.flat().astype(np.uint64)
+    first = np.roll(second, 1)
+    first[(np.cumsum(texts.lengths) - texts.lengths)[texts.lengths > 0]] = 0
+    hashes = (first << np.uint64(21) | second) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)
+    return hashes.astype(np.int64) & (slots - 1)
+
+
+def _are_blank(texts: Spans) -> np.ndarray:
+    blank = texts.lengths == 0
+    written = np.flatnonzero(~blank)
+    for row in written[(texts.symbols[texts.starts[written], None] == _SPACES).any(axis=1)]:
+        blank[row] = np.isin(
+            texts.symbols[texts.starts[row] :][: texts.lengths[row]], _SPACES
+        ).all()
+    return blank

@@ -1,0 +1,71 @@
+"""Labelled texts as arrays: what training and evaluation take from a corpus table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.spans import Spans
+from ceclcnn.windows import WINDOW
+
+
+@dataclass(frozen=True)
+class Examples:
+    texts: Spans
+    labels: np.ndarray
+    """Class numbers."""
+    weights: np.ndarray
+    """How much each counts in a loss."""
+    twins: np.ndarray
+    """Equal for texts that are twins; see `ceclcnn.twins`."""
+    units: np.ndarray
+    """Equal for rows that are held out together, and so do not count as separate evidence."""
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, labels: list[str]) -> "Examples":
+        """Rows of a corpus table, for a model with these `labels`."""
+        numbers = pd.Index(labels).get_indexer(rows["label"]).astype(np.int64)
+        if (numbers < 0).any():
+            row = rows[numbers < 0].iloc[0]
+            known = ", ".join(map(repr, labels[:20])) + ", …" * (len(labels) > 20)
+            raise CeclcnnError(
+                f"{row['id']} has the label {row['label']!r}, which the model never saw in "
+                f"training; it knows {known}"
+            )
+        weights = rows["weight"].to_numpy(float) if "weight" in rows else np.ones(len(rows))
+        texts = Spans.of(rows["text"].tolist())
+        return cls(texts, numbers, weights, rows["twin"].to_numpy(), rows["unit"].to_numpy())
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, selection: slice | np.ndarray) -> "Examples":
+        return Examples(**{name: column[selection] for name, column in vars(self).items()})
+
+    def windows(self, width: int = WINDOW) -> "Examples":
+        windows, owners = self.texts.windows(width)
+        return replace(self[owners], texts=windows)
+
+    def pieces(self, longest: int) -> "Examples":
+        pieces, owners = self.texts.pieces(longest)
+        return replace(self[owners], texts=pieces)
+
+    def sample(self, count: int) -> "Examples":
+        """At most `count`, by a fixed draw, in their order."""
+        return self[np.sort(np.random.default_rng(0).permutation(len(self))[:count])]
+
+    def arrays(self) -> list[np.ndarray]:
+        """All that training reads, for a checkpoint's fingerprint."""
+        return [self.texts.lengths, self.texts.checksum(), self.labels, self.weights]
+
+    @staticmethod
+    def joined(parts: list["Examples"]) -> "Examples":
+        """Selections from the same examples, one after another."""
+        texts = replace(
+            parts[0].texts,
+            starts=np.concatenate([part.texts.starts for part in parts]),
+            lengths=np.concatenate([part.texts.lengths for part in parts]),
+        )
+        names = [name for name in vars(parts[0]) if name != "texts"]
+        return Examples(texts, *(np.concatenate([vars(p)[n] for p in parts]) for n in names))

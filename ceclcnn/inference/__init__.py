@@ -1,1 +1,0 @@
-"""A trained model: scoring texts, explaining the scores, saving and loading."""

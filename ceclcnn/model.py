@@ -1,0 +1,200 @@
+"""A trained model: a weighted sum of terms, its decision rule, and its file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ceclcnn.calibration import Acceptance, Calibration
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.modelfile import damaged, read_model_file, write_model_file
+from ceclcnn.probabilities import softmax
+from ceclcnn.schema import FORMAT_VERSION, KIND, Header, Label, migrated
+from ceclcnn.spans import Spans
+from ceclcnn.terms.term import (
+    CodeSpace,
+    State,
+    WeightedTerm,
+    restore_terms,
+    terms_state,
+    under,
+    within,
+)
+from ceclcnn.text import normalise
+
+
+@dataclass(frozen=True, kw_only=True)
+class Provenance:
+    """How a model came to be. No probability depends on it."""
+
+    settings: dict[str, Any]
+    """As `Settings.options` gave them in the release that trained the model."""
+    revision: int
+    """Of its recipe."""
+    history: list[dict[str, float]]
+    """Losses and accuracies of each epoch."""
+    rows: int | None = None
+    """How many it learnt from."""
+    columns: dict[str, Any] = field(default_factory=dict)
+    """The options that found the texts and labels in the training file."""
+    scores: dict[str, float] = field(default_factory=dict)
+    """What `train` measured on held-out rows."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Model:
+    classes: list[Label]
+    """The labels, of the type that training was given, in the order of the scores' columns."""
+    terms: list[WeightedTerm]
+    calibration: Calibration | None
+    """Without one, as before format version 3, the probabilities are the scores' softmax."""
+    acceptance: Acceptance | None
+    long_documents: bool
+    provenance: Provenance
+    seen: np.ndarray
+    """The twin keys of the texts that it learnt from."""
+    format_version: int = FORMAT_VERSION
+    """Of the file that it was loaded from."""
+
+    @property
+    def name(self) -> str:
+        return self.provenance.settings["model"]
+
+    @property
+    def labels(self) -> list[str]:
+        return list(map(str, self.classes))
+
+    def scores(self, texts: Spans) -> np.ndarray:
+        """(texts, classes): the weighted sum of the terms, for normalised texts."""
+        scores = np.zeros((len(texts), len(self.classes)))
+        for term, weight in self.terms:
+            scores += weight * term.scores(texts)
+        return scores
+
+    def logits(self, texts: Spans) -> np.ndarray:
+        scores = self.scores(texts)
+        return self.calibration.logits(scores, texts) if self.calibration else scores
+
+    def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
+        """Each character's part in `logits @ direction`, through every term."""
+        parts = np.zeros(text.lengths[0])
+        for term, weight in self.terms if len(parts) else ():
+            parts += weight * term.attribute(text, direction)
+        return parts * self.calibration.scales(text) if self.calibration else parts
+
+    def probabilities(self, texts: Sequence[str]) -> np.ndarray:
+        """(texts, classes), from raw texts."""
+        probabilities = np.empty((len(texts), len(self.classes)))
+        for block, own in self.probability_blocks(normalised_spans(texts)):
+            probabilities[block] = own
+        return probabilities
+
+    def probability_blocks(self, texts: Spans) -> Iterator[tuple[slice, np.ndarray]]:
+        for block in texts.scoring_blocks(len(self.classes)):
+            yield block, softmax(self.logits(texts[block]))
+
+    def ranked(self, texts: Spans, count: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        """The numbers of each text's `count` best classes, and their probabilities."""
+        shape = len(texts), min(count, len(self.classes))
+        ranks, confidences = np.empty(shape, dtype=int), np.empty(shape)
+        for block, probabilities in self.probability_blocks(texts):
+            for rank in range(shape[1]):
+                best = np.arange(len(probabilities)), probabilities.argmax(axis=1)
+                ranks[block, rank], confidences[block, rank] = best[1], probabilities[best]
+                probabilities[best] = -1
+        return ranks, confidences
+
+    def best_classes(
+        self, texts: Sequence[str], count: int = 1, target_precision: float | None = None
+    ) -> dict[str, object]:
+        """The columns prediction, confidence, perhaps accepted, then prediction_2 and so on."""
+        ranks, confidences = self.ranked(normalised_spans(texts), count)
+        labels, columns = np.array(self.labels, dtype=object), dict[str, object]()
+        for rank in range(ranks.shape[1]):
+            suffix = f"_{rank + 1}" if rank else ""
+            columns[f"prediction{suffix}"] = labels[ranks[:, rank]]
+            columns[f"confidence{suffix}"] = confidences[:, rank].round(4)
+            if target_precision is not None and not rank:
+                columns["accepted"] = self.accepts(confidences[:, 0], target_precision)
+        return columns
+
+    def accepts(self, confidence: np.ndarray, target_precision: float) -> np.ndarray:
+        if not 0 < target_precision < 1:
+            raise CeclcnnError(
+                f"the target precision is {target_precision:g}; give a fraction, such as 0.95"
+            )
+        if self.acceptance is None:
+            raise CeclcnnError(
+                "this model was saved before release 0.3.0, and has no record of its precision; "
+                "train it again"
+            )
+        return self.acceptance.precision_at(confidence) >= target_precision
+
+    @property
+    def code_space(self) -> CodeSpace | None:
+        return next(filter(None, (term.code_space for term, _ in self.terms)), None)
+
+    def required_code_space(self) -> CodeSpace:
+        if self.code_space is None:
+            raise CeclcnnError(f"a {self.name} model has no network, so no glyph codes")
+        return self.code_space
+
+    def run_on(self, device: str) -> None:
+        if device not in ("auto", "cpu", "cuda"):
+            raise CeclcnnError(f"device is {device!r}; choose from auto, cpu, cuda")
+        for term, _ in self.terms:
+            term.run_on(device)
+
+    def save(self, path: Path) -> None:
+        terms, arrays = terms_state(self.terms)
+        calibration = self.calibration.state() if self.calibration else None
+        header = Header(
+            classes=self.classes,
+            terms=terms["terms"],
+            calibration=calibration.header if calibration else None,
+            acceptance=asdict(self.acceptance) if self.acceptance else None,
+            long_documents=self.long_documents,
+            provenance=asdict(self.provenance),
+        )
+        arrays |= under("calibration", calibration.arrays if calibration else {})
+        arrays["seen"] = self.seen
+        write_model_file(path, kind=KIND, version=FORMAT_VERSION, header={**header}, arrays=arrays)
+
+    @classmethod
+    def load(cls, path: Path, device: str | None = None) -> Self:
+        """By default it runs where `default_device` says."""
+        version, header, arrays = read_model_file(path, kind=KIND, newest_version=FORMAT_VERSION)
+        try:
+            model = cls._restore(migrated(version, State(header, arrays)), version)
+        except CeclcnnError:
+            raise
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise damaged(path) from error
+        model.run_on(device or model.default_device)
+        return model
+
+    @property
+    def default_device(self) -> str:
+        """One that was trained on a GPU still opens where there is none."""
+        return "cpu" if self.provenance.settings.get("device") == "cpu" else "auto"
+
+    @classmethod
+    def _restore(cls, state: State, version: int) -> Self:
+        header, arrays = state
+        calibration = State(header["calibration"], within("calibration", arrays))
+        return cls(
+            classes=header["classes"],
+            terms=restore_terms(state),
+            calibration=Calibration.restore(calibration) if calibration.header else None,
+            acceptance=Acceptance(**header["acceptance"]) if header["acceptance"] else None,
+            long_documents=header["long_documents"],
+            provenance=Provenance(**header["provenance"]),
+            seen=arrays.get("seen", np.empty(0, dtype=np.int64)),
+            format_version=version,
+        )
+
+
+def normalised_spans(texts: Sequence[str]) -> Spans:
+    return Spans.of([normalise(text) for text in texts])

@@ -1,0 +1,17 @@
+"""All that it takes to build a network again. A model file holds these fields."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    encoder: str
+    head: str
+    code_size: int
+    maps: int
+    classes: int
+    chunk: int
+    characters: int
+    """How many different characters training saw."""
+    float32_only: bool = False
+    """Otherwise a head may read in bfloat16, where that is quicker and changes little."""

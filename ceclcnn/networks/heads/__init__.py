@@ -1,0 +1,1 @@
+"""Sequence heads: codes in, class scores out. Recipes name them by their files."""

@@ -1,0 +1,14 @@
+"""The little probability theory that prediction needs. SciPy's takes long to import."""
+
+import numpy as np
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def wilson_bound(share: np.ndarray | float, trials: np.ndarray | float, z: float) -> np.ndarray:
+    """An end of Wilson's interval for a share: the lower one if `z` is negative."""
+    spread = np.sqrt(share * (1 - share) / trials + z**2 / (4 * trials**2))
+    return np.clip((share + z**2 / (2 * trials) + z * spread) / (1 + z**2 / trials), 0, 1)

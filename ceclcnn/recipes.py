@@ -1,0 +1,169 @@
+"""What each model's name means. No other code asks which model it is training or holding.
+
+A recipe is plain data, so that the commands and the data stages can read it without PyTorch.
+docs/extending.md shows how to add one.
+"""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from ceclcnn.errors import CeclcnnError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """How a network's training follows the size of the data; `training.plan` works it out."""
+
+    chunk: int
+    """The most characters that a training step takes from one text."""
+    title_chunk: int | None = None
+    """If given, the chunk shrinks to suit shorter texts, and is at least this."""
+    cuts_titles: bool = False
+    """Read only the first `title_chunk` characters of a title."""
+    steps_per_epoch: int
+    largest_batch: int
+    batch_characters: int | None = None
+    epoch_budget: int
+    """The epochs are this over the square root of the number of chunks."""
+    long_epoch_budget: int
+    most_epochs: int
+    learning_rate: float
+    strided_learning_rate: float | None = None
+    """For chunks long enough to pass the paper's strides."""
+    weight_decay: float = 0.0
+    label_smoothing: float = 0.0
+
+
+@dataclass(frozen=True)
+class TermRecipe:
+    kind: ClassVar[str]
+    """Names the term in `ceclcnn.terms`, and its learner in `ceclcnn.training.learners`."""
+
+    @property
+    def networks(self) -> tuple["NetworkRecipe", ...]:
+        return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkRecipe(TermRecipe):
+    """An encoder and a head, each of which brings its own starting weights."""
+
+    kind = "network"
+    encoder: str
+    head: str
+    code_size: int = 128
+    maps: int = 512
+    schedule: Schedule
+    erasing: bool
+    wildcards: bool
+    prior_weight: float = 1.0
+    """The term's weight in the model, until held-out rows say otherwise."""
+
+    @property
+    def networks(self) -> tuple["NetworkRecipe", ...]:
+        return (self,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NgramsRecipe(TermRecipe):
+    kind = "ngrams"
+    naive_bayes: bool
+    """Add naive Bayes to the SVM, and scale the n-grams by how well they tell classes apart."""
+    prior_weight: float
+
+
+@dataclass(frozen=True)
+class EnsembleRecipe(TermRecipe):
+    kind = "ensemble"
+    members: tuple[NetworkRecipe, ...]
+
+    @property
+    def networks(self) -> tuple[NetworkRecipe, ...]:
+        return self.members
+
+
+@dataclass(frozen=True)
+class Recipe:
+    terms: tuple[TermRecipe, ...]
+    revision: int
+    """Raised whenever the same data and settings come to give another model."""
+    cross_validates: bool = False
+    """With few rows, hold each out in turn rather than one small validation split."""
+
+    @property
+    def networks(self) -> list[NetworkRecipe]:
+        return [network for term in self.terms for network in term.networks]
+
+
+_PAPER = NetworkRecipe(
+    encoder="paper",
+    head="clcnn",
+    erasing=True,
+    wildcards=True,
+    schedule=Schedule(
+        chunk=128,
+        title_chunk=12,
+        steps_per_epoch=16,
+        largest_batch=256,
+        epoch_budget=1600,
+        long_epoch_budget=4100,  # random chunks of long documents never quite repeat
+        most_epochs=40,
+        learning_rate=0.001,
+        strided_learning_rate=0.0003,  # the strided network learns many times slower at 0.001
+    ),
+)
+_SHIMADA = replace(_PAPER, encoder="auto", head="shimada", code_size=64, erasing=False)
+_VISUAL = NetworkRecipe(
+    encoder="paper",
+    head="recurrent",
+    maps=400,
+    erasing=False,
+    wildcards=False,
+    schedule=replace(
+        _PAPER.schedule,
+        title_chunk=10,
+        cuts_titles=True,
+        largest_batch=400,
+        strided_learning_rate=None,
+    ),
+)
+_LOOKUP = replace(_VISUAL, encoder="lookup")
+_PLUS_NETWORK = NetworkRecipe(
+    encoder="strided",
+    head="pooled",
+    erasing=True,
+    wildcards=True,
+    prior_weight=0.4,
+    schedule=Schedule(
+        chunk=256,
+        steps_per_epoch=32,
+        largest_batch=1024,  # a step's cost is mostly its distinct glyphs, so titles come cheap
+        batch_characters=16_384,
+        epoch_budget=4000,
+        long_epoch_budget=2400,
+        most_epochs=25,
+        learning_rate=0.003,
+        weight_decay=0.05,
+        label_smoothing=0.1,
+    ),
+)
+_PLUS_NGRAMS = NgramsRecipe(naive_bayes=True, prior_weight=1.5)
+_SVM = NgramsRecipe(naive_bayes=False, prior_weight=3.0)
+
+RECIPES = {
+    "ceclcnn-plus": Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=2, cross_validates=True),
+    "ceclcnn": Recipe((_PAPER,), revision=2),
+    "ngram-svm": Recipe((_SVM,), revision=2, cross_validates=True),
+    "cae-clcnn": Recipe((_SHIMADA,), revision=2),
+    "liu-lookup": Recipe((_LOOKUP,), revision=2),
+    "liu-visual": Recipe((_VISUAL,), revision=2),
+    "liu-ensemble": Recipe((EnsembleRecipe((_VISUAL, _LOOKUP)),), revision=2),
+}
+DEFAULT_MODEL = "ceclcnn-plus"
+BASELINE = "ngram-svm"
+
+
+def recipe_named(name: str) -> Recipe:
+    if name not in RECIPES:
+        raise CeclcnnError(f"model is {name!r}; choose from {', '.join(RECIPES)}")
+    return RECIPES[name]

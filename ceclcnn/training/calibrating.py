@@ -1,0 +1,131 @@
+"""What held-out rows say of a model: its terms' weights, its confidence and its precision."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ceclcnn.calibration import (
+    Acceptance,
+    Calibration,
+    count_pairs,
+    counted_lengths,
+    familiarities,
+    shortfalls,
+)
+from ceclcnn.examples import Examples
+from ceclcnn.probabilities import softmax, wilson_bound
+from ceclcnn.training.fusion import fit_weights
+from ceclcnn.training.learners.learner import Job, Learner
+from ceclcnn.windows import LONG_DOCUMENT, WINDOW
+
+_MOST_SCORES = 4_000_000
+_WIDTHS = (WINDOW, 4 * WINDOW, LONG_DOCUMENT)
+_CHARACTERS_A_WIDTH = 500_000
+_USUAL_QUANTILE = 0.99
+_LENGTH_ALLOWANCE = 1.25
+_ONE_SIDED_95 = 1.645
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    weights: list[np.ndarray]
+    """For each learner, those of its arrays of scores."""
+    calibration: Calibration
+    acceptance: Acceptance
+
+    def calibration_for(self, examples: Examples) -> Calibration:
+        """With the counts of all the `examples` that a model has learnt."""
+        return replace(
+            self.calibration,
+            class_shares=np.bincount(examples.labels) / len(examples),
+            pair_counts=count_pairs(examples.texts, len(self.calibration.pair_counts)),
+        )
+
+
+def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Calibrated:
+    """`held_out` are the whole texts that each fold of the `job` left out."""
+    weights = np.concatenate([learner.prior_weights for learner in learners])
+    edges = np.cumsum([len(learner.prior_weights) for learner in learners])[:-1]
+    calibration = _unfitted(job.examples)
+    parts = {n: _scored_part(each, job) for n, each in enumerate(held_out) if len(each)}
+    if not parts:
+        return Calibrated(np.split(weights, edges), calibration, Acceptance([], []))
+
+    rows = Examples.joined(list(parts.values()))
+    of_fold = (
+        [array for learner in learners for array in learner.scores(fold, part.texts)]
+        for fold, part in parts.items()
+    )
+    scores = [np.concatenate(arrays) for arrays in zip(*of_fold, strict=True)]
+    lengths = np.minimum(counted_lengths(rows.texts), calibration.longest_length)
+    typical_length = float(np.exp(np.log(lengths).mean()))
+    weights, exponent = fit_weights(
+        scores,
+        rows.labels,
+        priors=weights.tolist(),
+        importance=_importance(rows, even_classes=job.long_documents),
+        log_lengths=np.log(lengths / typical_length),
+    )
+
+    slots = len(calibration.pair_counts)
+    counts = {fold: count_pairs(job.folds[fold].train.texts, slots) for fold in parts}
+    familiarity = np.concatenate([familiarities(p.texts, counts[n]) for n, p in parts.items()])
+    mean = float(familiarity.mean())
+    shortfall = shortfalls(familiarity, mean, rows.texts)
+    # A few rows have no far quantile, and rows that are all alike have no spread.
+    largest = max(np.quantile(shortfall, _USUAL_QUANTILE), 2.5 * shortfall.std(), 8.0)
+    calibration = replace(
+        calibration,
+        typical_length=typical_length,
+        length_exponent=exponent,
+        mean_familiarity=mean,
+        largest_shortfall=float(largest),
+    )
+
+    scales = [replace(calibration, pair_counts=counts[n]).scales(p.texts) for n, p in parts.items()]
+    fused = sum(weight * array for weight, array in zip(weights, scores, strict=True))
+    probabilities = softmax(fused * np.concatenate(scales)[:, None])
+    right = probabilities.argmax(axis=1) == rows.labels
+    acceptance = proven_precisions(probabilities.max(axis=1), right, rows.twins)
+    return Calibrated(np.split(weights, edges), calibration, acceptance)
+
+
+def proven_precisions(confidence: np.ndarray, right: np.ndarray, twins: np.ndarray) -> Acceptance:
+    """For each threshold, a lower bound on the precision above it, at 95% confidence."""
+    order = np.argsort(-confidence, kind="stable")
+    confidence, firsts = confidence[order], np.unique(twins[order], return_index=True)[1]
+    precision = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
+    different_texts = np.cumsum(np.bincount(firsts, minlength=len(order)))
+    bounds = np.floor(1000 * wilson_bound(precision, different_texts, -_ONE_SIDED_95)) / 1000
+    # A threshold takes all rows of equal confidence, and is kept if no lower one proves as much.
+    thresholds = np.flatnonzero(np.diff(confidence, append=-1) < 0)[::-1]
+    kept = thresholds[np.diff(np.maximum.accumulate(bounds[thresholds]), prepend=0) > 0]
+    return Acceptance(confidence[kept].tolist(), bounds[kept].tolist())
+
+
+def _unfitted(examples: Examples) -> Calibration:
+    usual = np.quantile(counted_lengths(examples.texts), _USUAL_QUANTILE, method="higher")
+    bits = int(np.clip(np.log2(examples.texts.lengths.sum()) + 3, 10, 20))
+    return Calibration(
+        class_shares=np.empty(0),
+        typical_length=1.0,
+        length_exponent=0.0,
+        longest_length=float(_LENGTH_ALLOWANCE * usual),
+        pair_counts=np.zeros(2**bits, dtype=np.uint8),
+        mean_familiarity=0.0,
+        largest_shortfall=1.0,
+    )
+
+
+def _scored_part(held_out: Examples, job: Job) -> Examples:
+    """Long documents are few, so stretches of several lengths stand in for them."""
+    if job.long_documents:
+        stretches = [held_out.windows(n).sample(_CHARACTERS_A_WIDTH // n) for n in _WIDTHS]
+        held_out = Examples.joined(stretches)
+    return held_out.sample(_MOST_SCORES // (job.classes * len(job.folds)))
+
+
+def _importance(rows: Examples, *, even_classes: bool) -> np.ndarray:
+    """How much each row counts as evidence. They add up to the number of rows."""
+    importance = rows.weights / (np.bincount(rows.labels)[rows.labels] if even_classes else 1)
+    return importance / importance.mean()
