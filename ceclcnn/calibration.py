@@ -22,6 +22,8 @@ _STEPS_A_DOUBLING = 8
 class Calibration:
     class_shares: np.ndarray
     """The answer for a blank text."""
+    offsets: np.ndarray
+    """Added to the classes' scores, to carry out class weights. Otherwise zeros."""
     typical_length: float
     length_exponent: float
     longest_length: float
@@ -32,7 +34,7 @@ class Calibration:
     """How far below the mean the `shortfalls` of held-out texts reach."""
 
     def logits(self, scores: np.ndarray, texts: Spans) -> np.ndarray:
-        logits = scores * self.scales(texts)[:, None]
+        logits = (scores + self.offsets) * self.scales(texts)[:, None]
         logits[_are_blank(texts)] = np.log(self.class_shares)
         return logits
 

@@ -24,6 +24,10 @@ _CHARACTERS_A_WIDTH = 500_000
 _USUAL_QUANTILE = 0.99
 _LENGTH_ALLOWANCE = 1.25
 _ONE_SIDED_95 = 1.645
+_PRIOR_OFFSET = 0.5
+# In full, a class weight of 200 would call a text rare at a chance of 1 in 200, and be wrong for
+# nearly all of them. This power of it gave the best F1 on validation data.
+_POWER_OF_CLASS_WEIGHTS = 0.4
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,15 @@ class Calibrated:
 
 def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Calibrated:
     """`held_out` are the whole texts that each fold of the `job` left out."""
-    weights = np.concatenate([learner.prior_weights for learner in learners])
-    edges = np.cumsum([len(learner.prior_weights) for learner in learners])[:-1]
-    calibration = _unfitted(job.examples)
+    # A flexible model learns a rare class's rows by heart, however they are weighed, and finds no
+    # more new ones. So the class weights' logarithms are fused in like one more term.
+    offsets = np.log(job.class_weights / job.class_weights.min())
+    weights = np.concatenate([*(learner.prior_weights for learner in learners), [_PRIOR_OFFSET]])
+    edges = np.cumsum([len(learner.prior_weights) for learner in learners])
+    calibration = _unfitted(job.examples, _PRIOR_OFFSET * offsets)
     parts = {n: _scored_part(each, job) for n, each in enumerate(held_out) if len(each)}
     if not parts:
-        return Calibrated(np.split(weights, edges), calibration, Acceptance([], []))
+        return Calibrated(np.split(weights, edges)[:-1], calibration, Acceptance([], []))
 
     rows = Examples.joined(list(parts.values()))
     of_fold = (
@@ -57,13 +64,14 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
         for fold, part in parts.items()
     )
     scores = [np.concatenate(arrays) for arrays in zip(*of_fold, strict=True)]
+    scores.append(np.broadcast_to(offsets, scores[0].shape))
     lengths = np.minimum(counted_lengths(rows.texts), calibration.longest_length)
     typical_length = float(np.exp(np.log(lengths).mean()))
     weights, exponent = fit_weights(
         scores,
         rows.labels,
         priors=weights.tolist(),
-        importance=_importance(rows, even_classes=job.long_documents),
+        importance=_importance(rows, job),
         log_lengths=np.log(lengths / typical_length),
     )
 
@@ -76,6 +84,7 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
     largest = max(np.quantile(shortfall, _USUAL_QUANTILE), 2.5 * shortfall.std(), 8.0)
     calibration = replace(
         calibration,
+        offsets=weights[-1] * offsets,
         typical_length=typical_length,
         length_exponent=exponent,
         mean_familiarity=mean,
@@ -87,7 +96,7 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
     probabilities = softmax(fused * np.concatenate(scales)[:, None])
     right = probabilities.argmax(axis=1) == rows.labels
     acceptance = proven_precisions(probabilities.max(axis=1), right, rows.twins)
-    return Calibrated(np.split(weights, edges), calibration, acceptance)
+    return Calibrated(np.split(weights, edges)[:-1], calibration, acceptance)
 
 
 def proven_precisions(confidence: np.ndarray, right: np.ndarray, twins: np.ndarray) -> Acceptance:
@@ -103,11 +112,12 @@ def proven_precisions(confidence: np.ndarray, right: np.ndarray, twins: np.ndarr
     return Acceptance(confidence[kept].tolist(), bounds[kept].tolist())
 
 
-def _unfitted(examples: Examples) -> Calibration:
+def _unfitted(examples: Examples, offsets: np.ndarray) -> Calibration:
     usual = np.quantile(counted_lengths(examples.texts), _USUAL_QUANTILE, method="higher")
     bits = int(np.clip(np.log2(examples.texts.lengths.sum()) + 3, 10, 20))
     return Calibration(
         class_shares=np.empty(0),
+        offsets=offsets,
         typical_length=1.0,
         length_exponent=0.0,
         longest_length=float(_LENGTH_ALLOWANCE * usual),
@@ -125,7 +135,9 @@ def _scored_part(held_out: Examples, job: Job) -> Examples:
     return held_out.sample(_MOST_SCORES // (job.classes * len(job.folds)))
 
 
-def _importance(rows: Examples, *, even_classes: bool) -> np.ndarray:
+def _importance(rows: Examples, job: Job) -> np.ndarray:
     """How much each row counts as evidence. They add up to the number of rows."""
-    importance = rows.weights / (np.bincount(rows.labels)[rows.labels] if even_classes else 1)
+    importance = rows.weights * job.class_weights[rows.labels] ** (_POWER_OF_CLASS_WEIGHTS - 1)
+    if job.long_documents:  # as in training, an author who wrote more counts no more
+        importance /= np.bincount(rows.labels)[rows.labels]
     return importance / importance.mean()

@@ -27,6 +27,7 @@ from ceclcnn.windows import WINDOW, are_long_documents
 
 _FOLDS = 3
 _ENOUGH_VALIDATION_ROWS = 300
+_ENOUGH_OF_A_WEIGHTED_CLASS = 10
 _MOST_WINDOWS_TO_CROSS_VALIDATE = 3000
 # A class that is given no weight at all is still a class, with a share that has a logarithm.
 _LEAST_CLASS_WEIGHT = 1e-6
@@ -49,7 +50,7 @@ class Fit:
     ) -> None:
         rows = corpus[corpus["split"] != "test"]
         self.settings, self.classes = settings, classes or sorted(rows["label"].unique())
-        examples = self._examples(rows)
+        examples, class_weights = self._weighted(rows)
         self.long_documents = are_long_documents(examples.texts.lengths)
         held_out = self._held_out(rows, examples)
         del corpus, rows  # if the caller has not kept them either, only the code points are held
@@ -58,6 +59,7 @@ class Fit:
         job = Job(
             settings=settings,
             classes=len(self.classes),
+            class_weights=class_weights,
             examples=examples,
             folds=[
                 # A handful of works could not tell one epoch or setting from another.
@@ -76,29 +78,28 @@ class Fit:
 
     def with_test_rows(self, corpus: pd.DataFrame) -> Model:
         """The model once it has learnt the same corpus's test split too. Call it only once."""
-        return self._learn(self._examples(corpus), new=(corpus["split"] == "test").to_numpy())
+        examples, _ = self._weighted(corpus)
+        return self._learn(examples, new=(corpus["split"] == "test").to_numpy())
 
-    def _examples(self, rows: pd.DataFrame) -> Examples:
+    def _weighted(self, rows: pd.DataFrame) -> tuple[Examples, np.ndarray]:
+        """The rows as examples, and the class weights that have gone into their weights."""
         labels = list(map(str, self.classes))
         examples = Examples.of(rows, labels)
-        weights = (
-            examples.weights * _class_weights(examples, labels, self.settings)[examples.labels]
-        )
-        return replace(examples, weights=weights / weights.mean())
+        class_weights = _class_weights(examples, labels, self.settings)
+        weights = examples.weights * class_weights[examples.labels]
+        return replace(examples, weights=weights / weights.mean()), class_weights
 
     def _held_out(self, rows: pd.DataFrame, examples: Examples) -> list[np.ndarray]:
+        """Which rows each fold holds out."""
         validation = (rows["split"] == "val").to_numpy()
+        of_class = np.bincount(examples.labels[validation], minlength=len(self.classes))
         windows = np.maximum(1, examples.texts.lengths // WINDOW).sum()
-        few = validation.sum() < _ENOUGH_VALIDATION_ROWS
-        if (
-            self.settings.recipe.cross_validates
-            and few
-            and windows < _MOST_WINDOWS_TO_CROSS_VALIDATE
-        ):
-            folds = draw_folds(rows, _FOLDS, self.settings.seed)
-            masks = [folds == number for number in range(_FOLDS) if number in folds]
-            return masks or [validation]
-        return [validation]
+        few = of_class.sum() < _ENOUGH_VALIDATION_ROWS and windows < _MOST_WINDOWS_TO_CROSS_VALIDATE
+        rare = self.settings.class_weight and of_class.min() < _ENOUGH_OF_A_WEIGHTED_CLASS
+        if not (self.settings.recipe.cross_validates and (few or rare)):
+            return [validation]
+        folds = draw_folds(rows, _FOLDS, self.settings.seed)
+        return [folds == number for number in range(_FOLDS) if number in folds] or [validation]
 
     def _learn(self, examples: Examples, *, new: np.ndarray) -> Model:
         weighted = zip(self._learners, self._calibrated.weights, strict=True)

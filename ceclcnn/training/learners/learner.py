@@ -28,6 +28,8 @@ class Fold:
 class Job:
     settings: Settings
     classes: int
+    class_weights: np.ndarray
+    """They are already part of the examples' weights."""
     examples: Examples
     """Every row of the folds, once."""
     folds: list[Fold]
