@@ -148,12 +148,14 @@ _PLUS_NETWORK = NetworkRecipe(
     ),
 )
 _PLUS_NGRAMS = NgramsRecipe(naive_bayes=True, prior_weight=1.5)
+_PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=2, cross_validates=True)
 _SVM = NgramsRecipe(naive_bayes=False, prior_weight=3.0)
 
 RECIPES = {
-    "ceclcnn-plus": Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=2, cross_validates=True),
+    "ceclcnn-plus": _PLUS,
     "ceclcnn": Recipe((_PAPER,), revision=2),
     "ngram-svm": Recipe((_SVM,), revision=2, cross_validates=True),
+    "ngram-plus": Recipe((_PLUS_NGRAMS,), revision=1, cross_validates=True),
     "cae-clcnn": Recipe((_SHIMADA,), revision=2),
     "liu-lookup": Recipe((_LOOKUP,), revision=2),
     "liu-visual": Recipe((_VISUAL,), revision=2),
@@ -161,6 +163,7 @@ RECIPES = {
 }
 DEFAULT_MODEL = "ceclcnn-plus"
 BASELINE = "ngram-svm"
+AUDITOR = "ngram-plus"
 
 
 def recipe_named(name: str) -> Recipe:

@@ -36,8 +36,8 @@ def audit(rows: pd.DataFrame, settings: Settings, *, folds: int) -> pd.DataFrame
     suspects = rows[["id", "text", "label"]].merge(judged, on="id")
     suspects = suspects[suspects["prediction"] != suspects["label"]]
     log.info("the model disagrees with %d of %d labels", len(suspects), len(judged))
-    margins = suspects["label_probability"] - suspects["confidence"]
-    return suspects.loc[margins.sort_values(kind="stable").index].round(4)
+    # This found more swapped labels than the margin to the best class did.
+    return suspects.sort_values("label_probability", kind="stable").round(4)
 
 
 def _judged(model: Model, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:

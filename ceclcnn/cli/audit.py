@@ -16,7 +16,7 @@ from ceclcnn.cli.options import (
     command,
     refuse_to_overwrite,
 )
-from ceclcnn.recipes import BASELINE
+from ceclcnn.recipes import AUDITOR
 from ceclcnn.settings import Settings, settings_from
 
 
@@ -27,7 +27,7 @@ def audit(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
     ] = None,
-    model: Annotated[str, typer.Option(help="The model that checks the labels.")] = BASELINE,
+    model: Annotated[str, typer.Option(help="The model that checks the labels.")] = AUDITOR,
     folds: Annotated[int, typer.Option(min=2, max=20, help="How many times it is trained.")] = 5,
     seed: Annotated[int, typer.Option(help="Of every random draw.")] = Settings.seed,
     encoding: Encoding = None,

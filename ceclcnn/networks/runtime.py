@@ -10,6 +10,7 @@ from ceclcnn.errors import CeclcnnError
 
 # Layers draw from the one global generator, so two threads must take turns with it.
 _GENERATOR = threading.RLock()
+_TF32, _tf32_before = threading.Lock(), list[bool]()
 CPU = torch.device("cpu")
 
 
@@ -42,11 +43,19 @@ def seeded(seed: int, device: torch.device = CPU) -> Iterator[None]:
 @contextmanager
 def computing(*, gradients: bool) -> Iterator[None]:
     """The same arithmetic whatever mode the caller is in, such as `no_grad` or `inference_mode`."""
+    with _without_tf32(), torch.inference_mode(False), torch.set_grad_enabled(gradients):
+        yield
+
+
+@contextmanager
+def _without_tf32() -> Iterator[None]:
+    """By default cuDNN rounds the inputs of a float32 convolution to TF32's ten bits."""
     cudnn = torch.backends.cudnn
-    # By default cuDNN rounds the inputs of a float32 convolution to TF32's ten bits.
-    allowed, cudnn.allow_tf32 = cudnn.allow_tf32, False
+    with _TF32:
+        _tf32_before.append(cudnn.allow_tf32)
+        cudnn.allow_tf32 = False
     try:
-        with torch.inference_mode(False), torch.set_grad_enabled(gradients):
-            yield
+        yield
     finally:
-        cudnn.allow_tf32 = allowed
+        with _TF32:  # of several threads, the last to leave puts back what the first found
+            cudnn.allow_tf32 = _tf32_before.pop()

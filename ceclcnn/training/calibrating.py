@@ -23,7 +23,8 @@ _WIDTHS = (WINDOW, 4 * WINDOW, LONG_DOCUMENT)
 _CHARACTERS_A_WIDTH = 500_000
 _USUAL_QUANTILE = 0.99
 _LENGTH_ALLOWANCE = 1.25
-_ONE_SIDED_95 = 1.645
+# More than the usual 1.645, since the best of many thresholds is taken and the model trains on.
+_STANDARD_ERRORS = 2.0
 _PRIOR_OFFSET = 0.5
 # In full, a class weight of 200 would call a text rare at a chance of 1 in 200, and be wrong for
 # nearly all of them. This power of it gave the best F1 on validation data.
@@ -100,12 +101,12 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
 
 
 def proven_precisions(confidence: np.ndarray, right: np.ndarray, twins: np.ndarray) -> Acceptance:
-    """For each threshold, a lower bound on the precision above it, at 95% confidence."""
+    """For each threshold, a lower bound on the precision of the rows at or above it."""
     order = np.argsort(-confidence, kind="stable")
     confidence, firsts = confidence[order], np.unique(twins[order], return_index=True)[1]
     precision = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
     different_texts = np.cumsum(np.bincount(firsts, minlength=len(order)))
-    bounds = np.floor(1000 * wilson_bound(precision, different_texts, -_ONE_SIDED_95)) / 1000
+    bounds = np.floor(1000 * wilson_bound(precision, different_texts, -_STANDARD_ERRORS)) / 1000
     # A threshold takes all rows of equal confidence, and is kept if no lower one proves as much.
     thresholds = np.flatnonzero(np.diff(confidence, append=-1) < 0)[::-1]
     kept = thresholds[np.diff(np.maximum.accumulate(bounds[thresholds]), prepend=0) > 0]

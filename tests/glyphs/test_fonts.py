@@ -55,6 +55,14 @@ def test_a_named_face_of_a_collection_comes_first_in_the_chain(tmp_path):
         Font.read(f"{tmp_path}/pair.ttc#2")
 
 
+def test_a_font_of_pictures_is_refused_with_the_cause(tmp_path):
+    font = TTFont(DEJAVU / "DejaVuSansMono.ttf")
+    del font["glyf"], font["loca"]
+    font.save(tmp_path / "emoji.ttf")
+    with pytest.raises(CeclcnnError, match="colour emoji"):
+        Font.read(f"{tmp_path}/emoji.ttf")
+
+
 def test_the_atlas_comes_back_from_parquet(tmp_path):
     atlas = Atlas.draw(["猫と🍣"])
     atlas.write(tmp_path / "atlas.parquet")
