@@ -23,9 +23,9 @@ class DecisionList(DecisionClassifier):
         senses = np.eye(len(self.classes_), dtype=np.float32)[labels]
         counts = (inputs > 0).T @ senses
         others = counts.sum(axis=1, keepdims=True) - counts
-        strengths = np.log((counts + self.smoothing) / (others + self.smoothing))
+        log_odds = np.log((counts + self.smoothing) / (others + self.smoothing))
         tie_break = 1e-3 * senses.mean(axis=0)
-        self.decision_ = Decision([Weights(strengths.clip(0), tie_break)], strongest_only=True)
+        self.decision_ = Decision([Weights(log_odds.clip(0), tie_break)], strongest_only=True)
         return self
 
     def __sklearn_tags__(self) -> Tags:

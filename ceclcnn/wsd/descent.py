@@ -40,18 +40,18 @@ def pretrain(
     else:
         targets, copies = inputs + 0.5, np.ones(1, dtype=inputs.dtype)
     count, dtype = inputs.shape[0], encoder.matrix.dtype
-    base_rates = (targets.sum(axis=0, dtype=dtype) + 0.5) / (count + 1)
+    priors = (targets.sum(axis=0, dtype=dtype) + 0.5) / (count + 1)
     # From zero, outputs with the same targets stay equal, so one can stand for all its copies.
-    decoding = Weights(np.zeros((len(encoder.bias), targets.shape[1]), dtype), logit(base_rates))
+    decoding = Weights(np.zeros((len(encoder.bias), targets.shape[1]), dtype), logit(priors))
     lower, upper = PlainLayer(encoder), PlainLayer(decoding)
     centred_targets = targets.astype(dtype) - 0.5
     for _ in range(epochs):
         noisy = corrupt(inputs, corruption, generator)
         codes = centred_sigmoid(lower.forward(noisy))
-        errors = (centred_sigmoid(upper.forward(codes)) - centred_targets) / count
-        code_errors = ((errors * copies) @ decoding.matrix.T) * (0.25 - codes**2)
-        upper.step(codes, errors, rate)
-        lower.step(noisy, code_errors, rate)
+        gradient = (centred_sigmoid(upper.forward(codes)) - centred_targets) / count
+        code_gradient = ((gradient * copies) @ decoding.matrix.T) * (0.25 - codes**2)
+        upper.step(codes, gradient, rate)
+        lower.step(noisy, code_gradient, rate)
 
 
 def corrupt(inputs: Matrix, level: float, generator: np.random.Generator) -> Matrix:
@@ -88,27 +88,27 @@ def fine_tune(
         *(PlainLayer(weights) for weights in stack[1:]),
     ]
     while True:
-        signals, slopes = [inputs], []
+        activations, derivatives = [inputs], []
         for layer in layers[:-1]:
-            codes = centred_sigmoid(layer.forward(signals[-1]))
-            slope = 0.25 - codes**2
+            codes = centred_sigmoid(layer.forward(activations[-1]))
+            derivative = 0.25 - codes**2
             if dropout:
                 kept = generator.random(codes.shape, np.float32) >= dropout
                 mask = kept.astype(codes.dtype) / (1 - dropout)
-                codes, slope = codes * mask, slope * mask
-            signals.append(codes)
-            slopes.append(slope)
-        errors = softmax(layers[-1].forward(signals[-1]), axis=1)
-        errors[np.arange(len(labels)), labels] -= 1
-        errors /= len(labels)
+                codes, derivative = codes * mask, derivative * mask
+            activations.append(codes)
+            derivatives.append(derivative)
+        gradient = softmax(layers[-1].forward(activations[-1]), axis=1)
+        gradient[np.arange(len(labels)), labels] -= 1
+        gradient /= len(labels)
 
         penalised = layers[penalty.first_layer :] if penalty.l2 else []
         squared_norm = sum(layer.squared_norm() for layer in penalised)
         decay = math.sqrt(penalty.l2 / squared_norm) if squared_norm > 0 else 0.0
         for depth in reversed(range(len(layers))):
-            own_errors = errors
+            own_gradient = gradient
             if depth:
-                errors = (errors @ stack[depth].matrix.T) * slopes[depth - 1]
-            strengths = (decay, penalty.l1) if depth >= penalty.first_layer else (0.0, 0.0)
-            layers[depth].step(signals[depth], own_errors, rate, *strengths)
+                gradient = (gradient @ stack[depth].matrix.T) * derivatives[depth - 1]
+            regularisation = (decay, penalty.l1) if depth >= penalty.first_layer else (0.0, 0.0)
+            layers[depth].step(activations[depth], own_gradient, rate, *regularisation)
         yield layers

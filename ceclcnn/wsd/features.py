@@ -91,14 +91,14 @@ def _weighted_groups(context: Context, lexicon: Lexicon, language: str) -> dict[
         "target": dict.fromkeys(_target(context), 1.0),
         "tags": {f"{one}{other}={tags[one]} {tags[other]}": 1.0 for one, other in pairs},
         "side": sides,
-        "passage": _unit({lemma: lexicon.rarity(lemma) for lemma in context.content_lemmas}),
-        "pieces": _unit({name: near[name] * lexicon.piece_rarity(name) for name in near}),
+        "passage": _unit({lemma: lexicon.idf(lemma) for lemma in context.content_lemmas}),
+        "pieces": _unit({name: near[name] * lexicon.piece_idf(name) for name in near}),
     }
 
 
 def _vector_groups(context: Context, lexicon: Lexicon) -> list[tuple[str, np.ndarray]]:
     def pooled(vectors: np.ndarray, lemmas: Values) -> np.ndarray:
-        weights = [weight * lexicon.rarity(lemma) for lemma, weight in lemmas.items()]
+        weights = [weight * lexicon.idf(lemma) for lemma, weight in lemmas.items()]
         total = np.array(weights, dtype=np.float32) @ vectors[lexicon.rows(list(lemmas))]
         return total / (np.linalg.norm(total) or 1)
 

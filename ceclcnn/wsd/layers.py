@@ -55,16 +55,16 @@ class PlainLayer:
         return float(np.vdot(self._matrix.value, self._matrix.value))
 
     def step(
-        self, inputs: Matrix, errors: np.ndarray, rate: float, decay: float = 0, l1: float = 0
+        self, inputs: Matrix, gradient: np.ndarray, rate: float, decay: float = 0, l1: float = 0
     ) -> None:
-        errors = rate * errors
-        gradient = inputs.T @ errors
+        gradient = rate * gradient
+        update = inputs.T @ gradient
         if decay:
-            gradient += rate * decay * self._matrix.value
+            update += rate * decay * self._matrix.value
         if l1:
-            gradient += rate * l1 * np.sign(self._matrix.value)
-        self._matrix.step(gradient)
-        self._bias.step(errors.sum(axis=0))
+            update += rate * l1 * np.sign(self._matrix.value)
+        self._matrix.step(update)
+        self._bias.step(gradient.sum(axis=0))
 
     def weights(self) -> Weights:
         return Weights(self._matrix.value, self._bias.value)
@@ -73,9 +73,10 @@ class PlainLayer:
 class GramLayer:
     """A first layer that takes the same steps as `PlainLayer` without touching its weights.
 
-    With the same inputs X (n, a) at every step, each gradient is Xᵀ·errors plus a multiple of
-    the weights, so the weights stay `scale · start + Xᵀ · mix`. Only `scale` and `mix` (n, width)
-    change, and a step costs n · n · width where the plain one costs 2 · n · a · width.
+    With the same inputs X (n, a) at every step, each update is Xᵀ · gradient plus a multiple of
+    the weights, so the weights stay `scale · start + Xᵀ · dual`. Only `scale` and the dual
+    coefficients (n, width) change, and a step costs n · n · width where the plain one costs
+    2 · n · a · width.
     """
 
     def __init__(self, start: Weights, inputs: Matrix) -> None:
@@ -85,29 +86,29 @@ class GramLayer:
         self._projected = inputs @ start.matrix
         self._start_norm = float(np.vdot(start.matrix, start.matrix))
         self._scale = Parameter(np.ones((), dtype=start.matrix.dtype))
-        self._mix = Parameter(np.zeros_like(self._projected))
-        self._mixed = np.zeros_like(self._projected)
+        self._dual = Parameter(np.zeros_like(self._projected))
+        self._gram_dual = np.zeros_like(self._projected)
         self._bias = Parameter(start.bias)
 
     def forward(self, inputs: Matrix) -> np.ndarray:
         assert inputs is self._inputs
-        return self._scale.value * self._projected + self._mixed + self._bias.value
+        return self._scale.value * self._projected + self._gram_dual + self._bias.value
 
     def squared_norm(self) -> float:
-        scale, mix = float(self._scale.value), self._mix.value
-        cross = 2 * scale * np.vdot(self._projected, mix)
-        return scale**2 * self._start_norm + float(cross + np.vdot(mix, self._mixed))
+        scale, dual = float(self._scale.value), self._dual.value
+        cross = 2 * scale * np.vdot(self._projected, dual)
+        return scale**2 * self._start_norm + float(cross + np.vdot(dual, self._gram_dual))
 
     def step(
-        self, inputs: Matrix, errors: np.ndarray, rate: float, decay: float = 0, l1: float = 0
+        self, inputs: Matrix, gradient: np.ndarray, rate: float, decay: float = 0, l1: float = 0
     ) -> None:
         assert inputs is self._inputs and not l1  # the signs of the weights lie outside the span
         self._scale.step(rate * decay * self._scale.value)
-        self._mix.step(rate * (errors + decay * self._mix.value if decay else errors))
-        self._bias.step(rate * errors.sum(axis=0))
-        self._mixed = self._gram @ self._mix.value
+        self._dual.step(rate * (gradient + decay * self._dual.value if decay else gradient))
+        self._bias.step(rate * gradient.sum(axis=0))
+        self._gram_dual = self._gram @ self._dual.value
 
     def weights(self) -> Weights:
-        matrix = self._inputs.T @ self._mix.value
+        matrix = self._inputs.T @ self._dual.value
         matrix += self._scale.value * self._start
         return Weights(matrix, self._bias.value)

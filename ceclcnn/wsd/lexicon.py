@@ -44,10 +44,10 @@ class Lexicon:
     def rows(self, lemmas: Sequence[str]) -> list[int]:
         return [self._rows.get(lemma, -1) for lemma in lemmas]
 
-    def rarity(self, lemma: str) -> float:
+    def idf(self, lemma: str) -> float:
         return math.log((self.contexts + 1) / self.counts.get(lemma, 1))
 
-    def piece_rarity(self, piece: str) -> float:
+    def piece_idf(self, piece: str) -> float:
         return math.log((self.contexts + 1) / self.piece_counts.get(piece, 1))
 
 
@@ -93,8 +93,8 @@ def _lemmas_by_context(contexts: list[Context], lexicon: Lexicon) -> sparse.csr_
     """TF-IDF, as in latent semantic analysis."""
     found = [np.array(lexicon.rows(context.content_lemmas), dtype=int) for context in contexts]
     found = [rows[rows >= 0] for rows in found]
-    rarity = np.array([lexicon.rarity(lemma) for lemma in lexicon.lemmas])
-    values = np.concatenate([rarity[rows] / np.linalg.norm(rarity[rows]) for rows in found])
+    idf = np.array([lexicon.idf(lemma) for lemma in lexicon.lemmas])
+    values = np.concatenate([idf[rows] / np.linalg.norm(idf[rows]) for rows in found])
     columns = np.repeat(np.arange(len(found)), [len(rows) for rows in found])
     shape = (len(lexicon.lemmas), len(contexts))
     return sparse.csr_array((values, (np.concatenate(found), columns)), shape=shape)

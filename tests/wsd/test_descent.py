@@ -40,15 +40,15 @@ def test_fine_tuning_takes_autograds_steps(task, gram_form, penalty, dropout):
     plain, masks = [tensors(weights) for weights in stack], np.random.default_rng(1)
 
     def loss():
-        signal = torch.tensor(inputs.toarray())
+        activations = torch.tensor(inputs.toarray())
         for matrix, bias in plain[:-1]:
-            signal = torch.sigmoid(signal @ matrix + bias) - 0.5
+            activations = torch.sigmoid(activations @ matrix + bias) - 0.5
             if dropout:
-                kept = masks.random(signal.shape, np.float32) >= dropout
-                signal = signal * torch.tensor(kept) / (1 - dropout)
+                kept = masks.random(activations.shape, np.float32) >= dropout
+                activations = activations * torch.tensor(kept) / (1 - dropout)
         penalised = torch.cat([matrix.ravel() for matrix, _ in plain[penalty.first_layer :]])
         cost = penalty.l1 * penalised.abs().sum() + penalty.l2**0.5 * penalised.norm()
-        return cross_entropy(signal @ plain[-1][0] + plain[-1][1], torch.tensor(labels)) + cost
+        return cross_entropy(activations @ plain[-1][0] + plain[-1][1], torch.tensor(labels)) + cost
 
     start = stack[0].matrix.copy()
     descend(plain, loss, 0.2, 25)
@@ -71,8 +71,8 @@ def test_pretraining_takes_autograds_steps_on_every_output(task, is_first_layer)
     encoder = initial_stack([200, 16, 3], 4.0, np.random.default_rng(0))[0]
     start, noise = copy.deepcopy(encoder), np.random.default_rng(1)
     lower = tensors(encoder)
-    base_rates = torch.tensor((clean.sum(axis=0) + 0.5) / 13)
-    upper = [torch.zeros(16, 200, requires_grad=True), base_rates.logit().requires_grad_()]
+    priors = torch.tensor((clean.sum(axis=0) + 0.5) / 13)
+    upper = [torch.zeros(16, 200, requires_grad=True), priors.logit().requires_grad_()]
 
     def loss():
         noisy = corrupt(inputs, 0.3, noise)
