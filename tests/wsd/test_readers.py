@@ -1,9 +1,8 @@
 import re
-from contextlib import suppress
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ceclcnn.errors import CeclcnnError
@@ -104,12 +103,17 @@ def test_escaped_text_comes_back_unchanged(tmp_path_factory, left, right):
 
 
 @given(st.integers(0, 120), st.integers(0, 20), st.binary(max_size=4))
+@example(0, 0, b"")
 def test_damaged_xml_is_read_or_refused(tmp_path_factory, start, length, noise):
     whole = sample("a <head>bank</head> b", '<answer senseid="x"/>').encode()
     path = tmp_path_factory.getbasetemp() / "damaged.xml"
     path.write_bytes(whole[:start] + noise + whole[start + length :])
-    with suppress(CeclcnnError):
-        assert len(read_senseval(path)) <= 1
+    try:
+        instances = read_senseval(path)
+    except CeclcnnError as error:
+        assert path.read_bytes() != whole and str(path) in str(error)
+    else:
+        assert len(instances) == 1 if path.read_bytes() == whole else len(instances) <= 1
 
 
 def kaf(sense):

@@ -1,5 +1,5 @@
 import gzip
-from contextlib import suppress
+import re
 
 import pytest
 from hypothesis import given
@@ -73,11 +73,15 @@ def test_a_score_that_would_mislead_is_refused():
 
 
 @given(st.lists(st.sampled_from([*"w1a /!\n.-", "w 1 ", "1e308", "inf"])).map("".join))
-def test_any_answers_score_from_0_to_1_or_are_refused(tmp_path_factory, text):
+def test_any_answers_score_from_0_to_1_or_their_bad_line_is_named(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "answers"
-    path.write_text(text)
-    with suppress(CeclcnnError):
-        assert 0 <= score({("w", "1"): ("a",)}, read_answers(path)).recall <= 1 + 1e-9
+    path.write_text(f"w 2 a\n{text}")
+    try:
+        answers = read_answers(path)
+    except CeclcnnError as error:
+        assert re.search(r"line (?!1:)\d+:", str(error))  # the first line is sound
+    else:
+        assert 0.5 <= score({("w", "1"): ("a",), ("w", "2"): ("a",)}, answers).recall <= 1 + 1e-9
 
 
 def test_all_24_official_scores_of_senseval_2_japanese(shared_data, write):
