@@ -20,6 +20,9 @@ Overrides = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Use this in place of params.yaml's value."),
 ]
 
+Name = Annotated[str, Field(pattern=r"^\w[\w-]*$")]
+"""Of a data set or a study's row. It becomes a part of paths and of stages' names."""
+
 # The files that dvc.yaml names as dependencies. DVC cannot take such a path from a block.
 OWN_FILES = Path("data/own")
 _WATCHED = (OWN_FILES, Path("data/aozora-104.csv"))
@@ -37,7 +40,7 @@ class Gradcam(Strict):
 @dataclass(kw_only=True, eq=False)
 class Params(Settings):
     dataset: str
-    datasets: dict[Annotated[str, Field(pattern=r"^\w[\w-]*$")], Dataset]
+    datasets: dict[Name, Dataset]
     launcher: str
     neighbors: Neighbors
     gradcam: Gradcam

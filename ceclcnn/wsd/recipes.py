@@ -13,19 +13,29 @@ from sklearn.svm import LinearSVC
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.wsd.decision_list import DecisionList
+from ceclcnn.wsd.features import FEATURE_SETS
 from ceclcnn.wsd.networks import MultilayerPerceptron, StackedDenoisingAutoencoder
 
 DEFAULT_LEARNER = "svm"
 
-# Each learner, and the features that it reads unless told otherwise.
-LEARNERS: dict[str, tuple[Callable[[], BaseEstimator], str]] = {
-    "ridge": (partial(RidgeClassifier, alpha=0.5), "weighted"),
-    "sda": (StackedDenoisingAutoencoder, "weighted"),
-    "svm": (partial(LinearSVC, C=1.0, max_iter=10_000), "weighted"),
-    "mlp": (MultilayerPerceptron, "paper"),
-    "naive-bayes": (partial(MultinomialNB, alpha=1.0), "paper"),
-    "decision-list": (DecisionList, "paper"),
-    "most-frequent": (DummyClassifier, "paper"),
+
+@dataclass(frozen=True)
+class Learner:
+    make: Callable[[], BaseEstimator]
+    features: str
+    """What it reads unless told otherwise."""
+    revision: int
+    """Raised when the same settings and features would train another model. Studies rerun then."""
+
+
+LEARNERS = {
+    "ridge": Learner(partial(RidgeClassifier, alpha=0.5), "weighted", revision=1),
+    "sda": Learner(StackedDenoisingAutoencoder, "weighted", revision=1),
+    "svm": Learner(partial(LinearSVC, C=1.0, max_iter=10_000), "weighted", revision=1),
+    "mlp": Learner(MultilayerPerceptron, "paper", revision=1),
+    "naive-bayes": Learner(partial(MultinomialNB, alpha=1.0), "paper", revision=1),
+    "decision-list": Learner(DecisionList, "paper", revision=1),
+    "most-frequent": Learner(DummyClassifier, "paper", revision=1),
 }
 
 
@@ -42,10 +52,18 @@ class Recipe:
             raise CeclcnnError(
                 f"there is no learner {self.learner!r}; choose from {', '.join(LEARNERS)}"
             )
-        object.__setattr__(self, "features", self.features or LEARNERS[self.learner][1])
+        object.__setattr__(self, "features", self.features or LEARNERS[self.learner].features)
+        if self.features not in FEATURE_SETS:
+            raise CeclcnnError(
+                f"there are no {self.features!r} features; choose from {', '.join(FEATURE_SETS)}"
+            )
 
-    def estimator(self, seed: int) -> BaseEstimator:
-        estimator = LEARNERS[self.learner][0]()
+    @property
+    def revision(self) -> int:
+        return LEARNERS[self.learner].revision
+
+    def estimator(self, seed: int = 0) -> BaseEstimator:
+        estimator = LEARNERS[self.learner].make()
         known = estimator.get_params()
         if unknown := sorted(set(self.settings) - set(known)):
             raise CeclcnnError(

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ceclcnn.errors import CeclcnnError
 from ceclcnn.wsd.analysis import Context, analyse
-from ceclcnn.wsd.features import FEATURE_SETS, Describer, Thesaurus, Values
+from ceclcnn.wsd.features import Describer, Thesaurus, Values
 from ceclcnn.wsd.instances import Instance, rows_by_word
 from ceclcnn.wsd.lexicon import learn_lexicon
 
@@ -55,8 +54,6 @@ def vectorise(
     max_slots: int | None = None,
 ) -> tuple[Describer, list[WordTask]]:
     """One task for each word that has a labelled instance in `train`."""
-    if features not in FEATURE_SETS:
-        raise CeclcnnError(f"there are no {features!r} features; choose from {FEATURE_SETS}")
     lexicon = None
     if features == "weighted":
         lexicon = learn_lexicon([context for _, context in train], language)

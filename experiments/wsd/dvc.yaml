@@ -1,72 +1,58 @@
-# The word-sense paper on Japanese SemCor. See docs/wsd.md.
+# The word-sense paper on Japanese SemCor. See docs/wsd.md, and docs/pipeline.md for the outputs' flags.
+vars:
+  - data: experiments/wsd/data/jsemcor
+  - results: experiments/wsd/jsemcor
+
 stages:
+  resolve:
+    wdir: ../..
+    cmd: python -m stages.wsd.resolve ${data}/settings
+    deps: [ceclcnn, stages]
+    params:
+      - experiments/wsd/params.yaml:
+    outs:
+      - ${data}/settings: {cache: false}
+
   ingest:
     wdir: ../..
-    cmd: >-
-      python -m stages.wsd.ingest jsemcor experiments/wsd/params.yaml
-      experiments/wsd/data/jsemcor/instances
-    deps:
-      - ceclcnn/wsd/instances.py
-      - ceclcnn/wsd/jsemcor.py
-      - stages/wsd/ingest.py
+    cmd: python -m stages.wsd.jsemcor ${data}/instances
+    deps: [ceclcnn, stages]
     params:
       - experiments/wsd/params.yaml: [wsd.jsemcor]
     outs:
-      - experiments/wsd/data/jsemcor/instances
+      - ${data}/instances: {cache: false}
 
   vectorise:
     wdir: ../..
-    cmd: >-
-      python -m stages.wsd.vectorise experiments/wsd/params.yaml
-      experiments/wsd/data/jsemcor/instances experiments/wsd/data/jsemcor/vectors
-    deps:
-      - experiments/wsd/data/jsemcor/instances
-      - ceclcnn/wsd/analysis.py
-      - ceclcnn/wsd/features.py
-      - ceclcnn/wsd/inputs.py
-      - ceclcnn/wsd/lexicon.py
-      - ceclcnn/wsd/vectors.py
-      - stages/wsd/files.py
-      - stages/wsd/vectorise.py
+    cmd: python -m stages.wsd.vectorise ${data}/instances ${data}/vectors
+    deps: [ceclcnn, stages, "${data}/instances"]
     params:
       - experiments/wsd/params.yaml: [wsd.seed, wsd.features]
     outs:
-      - experiments/wsd/data/jsemcor/vectors
+      - ${data}/vectors: {cache: false}
 
   learn:
     foreach: ${wsd.datasets.jsemcor.rows}
     do:
       wdir: ../..
       cmd: >-
-        python -m stages.wsd.learn experiments/wsd/params.yaml ${item}
-        experiments/wsd/data/jsemcor/vectors experiments/wsd/jsemcor/rows/${item}.json
-      deps:
-        - experiments/wsd/data/jsemcor/vectors
-        - ceclcnn/wsd/decision_list.py
-        - ceclcnn/wsd/decisions.py
-        - ceclcnn/wsd/descent.py
-        - ceclcnn/wsd/layers.py
-        - ceclcnn/wsd/networks.py
-        - ceclcnn/wsd/recipes.py
-        - ceclcnn/wsd/training.py
-        - stages/wsd/learn.py
-      params:
-        - experiments/wsd/params.yaml: [wsd.seed, "wsd.rows.${item}"]
+        python -m stages.wsd.learn ${data}/settings/${item}.json ${data}/vectors
+        ${results}/rows/${item}.json
+      deps:  # and no code: the settings' file holds the learner's revision
+        - ${data}/settings/${item}.json
+        - ${data}/vectors
       outs:
-        - experiments/wsd/jsemcor/rows/${item}.json: {cache: false}
+        - ${results}/rows/${item}.json: &in_git {cache: false, persist: true}
 
   tables:
     wdir: ../..
     cmd: >-
-      python -m stages.wsd.tables experiments/wsd/params.yaml jsemcor
-      experiments/wsd/jsemcor/rows experiments/wsd/jsemcor/scores.json
-      experiments/wsd/jsemcor/report.md
-    deps:
-      - experiments/wsd/jsemcor/rows
-      - stages/wsd/tables.py
+      python -m stages.wsd.tables jsemcor ${results}/rows ${results}/scores.json
+      ${results}/report.md
+    deps: [ceclcnn, stages, "${results}/rows"]
     params:
-      - experiments/wsd/params.yaml: [wsd.datasets.jsemcor, wsd.published]
+      - experiments/wsd/params.yaml: [wsd.rows, wsd.datasets.jsemcor, wsd.published]
     outs:
-      - experiments/wsd/jsemcor/report.md: {cache: false}
+      - ${results}/report.md: *in_git
     metrics:
-      - experiments/wsd/jsemcor/scores.json: {cache: false}
+      - ${results}/scores.json: *in_git

@@ -1,19 +1,17 @@
-"""What the word-sense stages read from params.yaml and hand to each other."""
+"""What the word-sense stages hand to each other."""
 
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from ruamel.yaml import YAML
 from scipy import sparse
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.modelfile import read_model_file, write_model_file
 from ceclcnn.outputs import replacing
-from ceclcnn.wsd.instances import Instance
+from ceclcnn.wsd.instances import Instance, check_instances
 from ceclcnn.wsd.vectors import WordTask
 
 _KIND = "word-sense tasks"
@@ -21,23 +19,24 @@ _MATRICES = ("train", "unlabelled", "test")
 _CSR_PARTS = ("data", "indices", "indptr")
 
 
-def read_params(path: Path, *keys: str) -> Any:
-    block = YAML(typ="safe").load(path)
-    for key in ("wsd", *keys):
-        if key not in block:
-            raise CeclcnnError(f"{path} has no {key!r} among {', '.join(block)}")
-        block = block[key]
-    return block
+def write_instances(folder: Path, train: list[Instance], test: list[Instance]) -> None:
+    check_instances(train, "the training part")
+    check_instances(test, "the test part")
+    if unseen := {item.word for item in test} - {item.word for item in train if item.senses}:
+        raise CeclcnnError(f"these words have no training instance: {', '.join(sorted(unseen))}")
+    for name, instances in ("train", train), ("test", test):
+        with replacing(folder / f"{name}.parquet") as scratch:
+            pq.write_table(pa.Table.from_pylist([vars(item) for item in instances]), scratch)
 
 
-def write_instances(path: Path, instances: list[Instance]) -> None:
-    with replacing(path) as scratch:
-        pq.write_table(pa.Table.from_pylist([vars(item) for item in instances]), scratch)
+def read_instances(folder: Path) -> tuple[list[Instance], list[Instance]]:
+    """The training part and the test part."""
 
+    def read(path: Path) -> list[Instance]:
+        rows = pq.read_table(path, columns=[field.name for field in fields(Instance)]).to_pylist()
+        return [Instance(**row | {"senses": tuple(row["senses"])}) for row in rows]
 
-def read_instances(path: Path) -> list[Instance]:
-    rows = pq.read_table(path, columns=[field.name for field in fields(Instance)]).to_pylist()
-    return [Instance(**row | {"senses": tuple(row["senses"])}) for row in rows]
+    return read(folder / "train.parquet"), read(folder / "test.parquet")
 
 
 def write_tasks(path: Path, tasks: list[WordTask]) -> None:

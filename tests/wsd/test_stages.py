@@ -1,16 +1,36 @@
 import json
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.wsd.recipes import Recipe
-from stages.wsd import ingest, learn, tables, vectorise
-from stages.wsd.files import read_params
+from ceclcnn.wsd.recipes import LEARNERS
+from stages.provenance import current_commit
+from stages.wsd.learn import learn
+from stages.wsd.params import PARAMS, read_study
+from stages.wsd.resolve import resolve
+from stages.wsd.senseval import senseval
+from stages.wsd.tables import tables, without_hard_words
+from stages.wsd.vectorise import vectorise
 
-PARAMS = Path(__file__).parents[2] / "experiments" / "wsd" / "params.yaml"
+STUDY = Path(__file__).parents[2] / PARAMS.parent
 CUES = {"river": "muddy water flowed past the", "money": "she paid her loan at the"}
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    PARAMS.parent.mkdir(parents=True)
+    shutil.copy(STUDY / PARAMS.name, PARAMS)
+
+
+def edit(old, new):
+    text = PARAMS.read_text(encoding="utf-8")
+    assert old in text
+    PARAMS.write_text(text.replace(old, new, 1), encoding="utf-8")
 
 
 def write_task(folder, name, count):
@@ -32,11 +52,13 @@ def write_task(folder, name, count):
 def test_the_stages_lead_from_senseval_files_to_the_tables(tmp_path):
     write_task(tmp_path, "train", 24)
     write_task(tmp_path, "test", 10)
-    ingest.senseval(Path("train"), Path("test"), Path("test.key"), tmp_path, tmp_path)
-    vectorise.main(PARAMS, tmp_path, tmp_path)
-    for row in read_params(PARAMS, "datasets", "senseval3", "rows"):
-        learn.main(PARAMS, row, tmp_path, tmp_path / f"{row}.json", jobs=1)
-    tables.main(PARAMS, "senseval3", tmp_path, tmp_path / "scores.json", tmp_path / "report.md")
+    senseval(Path("train"), Path("test"), Path("test.key"), tmp_path, tmp_path)
+    vectorise(tmp_path, tmp_path)
+    resolve(Path("settings"))
+    for row in read_study().datasets["senseval3"].rows:
+        learn(Path(f"settings/{row}.json"), tmp_path, tmp_path / f"{row}.json", jobs=1)
+    assert json.loads(Path("svm.json").read_bytes())["commit"] == current_commit()
+    tables("senseval3", tmp_path, tmp_path / "scores.json", tmp_path / "report.md")
     scores = json.loads((tmp_path / "scores.json").read_text())
     assert scores["sda-tuned"] == {"train_accuracy": 1, "validation_accuracy": 1, "accuracy": 0.8}
     assert scores["most-frequent"]["accuracy"] < 0.5
@@ -50,12 +72,49 @@ def test_a_word_is_dropped_only_if_every_learner_is_at_or_below_the_threshold():
         "SVM": pd.DataFrame({"test_right": [3, 3, 9], "test_count": 10}),
         "SdA": pd.DataFrame({"test_right": [2, 4, 9], "test_count": 10}),
     }
-    assert list(tables.without_hard_words(compared, 0.3)["SVM"].index) == [1, 2]
+    assert list(without_hard_words(compared, 0.3)["SVM"].index) == [1, 2]
 
 
-def test_every_row_of_the_parameters_is_a_valid_recipe(task):
-    for row in read_params(PARAMS, "rows").values():
-        estimator = Recipe(**row).estimator(0)
-        assert estimator.fit(*task).score(*task) > 0.3
-    with pytest.raises(CeclcnnError, match="has no 'sda-9'"):
-        read_params(PARAMS, "rows", "sda-9")
+def test_every_row_of_the_parameters_learns(task):
+    for row in read_study().rows.values():
+        assert row.recipe.estimator().fit(*task).score(*task) > 0.3
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("min_instances", "min_instance", r"no setting named wsd\.jsemcor\.min_instance"),
+        ("wsd:", "seed: 1\nwsd:", "no setting named seed"),
+        ("{C: 0.03}", "{c: 0.03}", r"wsd\.rows\.svm: svm has no setting 'c'"),
+        ("features: paper", "features: papers", "no 'papers' features"),
+        ("sda-2, sda-4,", "sda-2, sda-9,", "no row is named 'sda-9'"),
+        ("MLP: mlp-16", "MLP: mlp-4", "'mlp-4' is in a table"),
+        (", weighted: null", "", "max_slots needs the keys paper and weighted"),
+    ],
+)
+def test_a_wrong_parameter_is_named(old, new, message):
+    edit(old, new)
+    with pytest.raises(CeclcnnError, match=message):
+        read_study()
+
+
+def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch):
+    resolve(Path("before"))
+    edit("{dropout: 0.5}", "{dropout: 0.4}")
+    edit("{learner: ridge}", "{learner: ridge, features: weighted}")  # as it was by default
+    mlp = LEARNERS["mlp"]
+    monkeypatch.setitem(LEARNERS, "mlp", replace(mlp, revision=mlp.revision + 1))
+    resolve(Path("after"))
+    changed = {
+        path.stem
+        for path in Path("after").iterdir()
+        if path.read_bytes() != Path("before", path.name).read_bytes()
+    }
+    assert changed == {"sda-tuned-dropout", "mlp-4", "mlp-16"}
+
+
+@pytest.mark.parametrize("dataset", ["jsemcor", "senseval3"])
+def test_the_committed_tables_are_those_of_the_committed_runs(dataset):
+    tables(dataset, STUDY / dataset / "rows", Path("scores.json"), Path("report.md"))
+    for name in "report.md", "scores.json":
+        assert Path(name).read_bytes() == (STUDY / dataset / name).read_bytes()

@@ -2,73 +2,59 @@
 #   CECLCNN_SENSEVAL=<folder with EnglishLS.train> dvc repro experiments/wsd/senseval3/dvc.yaml
 vars:
   - ../params.yaml
+  - data: experiments/wsd/data/senseval3
+  - results: experiments/wsd/senseval3
 
 stages:
+  resolve:
+    wdir: ../../..
+    cmd: python -m stages.wsd.resolve ${data}/settings
+    deps: [ceclcnn, stages]
+    params:
+      - experiments/wsd/params.yaml:
+    outs:
+      - ${data}/settings: {cache: false}
+
   ingest:
     wdir: ../../..
     cmd: >-
-      python -m stages.wsd.ingest senseval EnglishLS.train EnglishLS.test EnglishLS.test.key
-      experiments/wsd/data/senseval3/instances
-    deps:
-      - ceclcnn/wsd/instances.py
-      - ceclcnn/wsd/senseval.py
-      - stages/wsd/ingest.py
+      python -m stages.wsd.senseval EnglishLS.train EnglishLS.test EnglishLS.test.key
+      ${data}/instances
+    deps: [ceclcnn, stages]
     outs:
-      - experiments/wsd/data/senseval3/instances
+      - ${data}/instances: {cache: false}
 
   vectorise:
     wdir: ../../..
-    cmd: >-
-      python -m stages.wsd.vectorise experiments/wsd/params.yaml
-      experiments/wsd/data/senseval3/instances experiments/wsd/data/senseval3/vectors
-    deps:
-      - experiments/wsd/data/senseval3/instances
-      - ceclcnn/wsd/analysis.py
-      - ceclcnn/wsd/features.py
-      - ceclcnn/wsd/inputs.py
-      - ceclcnn/wsd/lexicon.py
-      - ceclcnn/wsd/vectors.py
-      - stages/wsd/files.py
-      - stages/wsd/vectorise.py
+    cmd: python -m stages.wsd.vectorise ${data}/instances ${data}/vectors
+    deps: [ceclcnn, stages, "${data}/instances"]
     params:
       - experiments/wsd/params.yaml: [wsd.seed, wsd.features]
     outs:
-      - experiments/wsd/data/senseval3/vectors
+      - ${data}/vectors: {cache: false}
 
   learn:
     foreach: ${wsd.datasets.senseval3.rows}
     do:
       wdir: ../../..
       cmd: >-
-        python -m stages.wsd.learn experiments/wsd/params.yaml ${item}
-        experiments/wsd/data/senseval3/vectors experiments/wsd/senseval3/rows/${item}.json
-      deps:
-        - experiments/wsd/data/senseval3/vectors
-        - ceclcnn/wsd/decision_list.py
-        - ceclcnn/wsd/decisions.py
-        - ceclcnn/wsd/descent.py
-        - ceclcnn/wsd/layers.py
-        - ceclcnn/wsd/networks.py
-        - ceclcnn/wsd/recipes.py
-        - ceclcnn/wsd/training.py
-        - stages/wsd/learn.py
-      params:
-        - experiments/wsd/params.yaml: [wsd.seed, "wsd.rows.${item}"]
+        python -m stages.wsd.learn ${data}/settings/${item}.json ${data}/vectors
+        ${results}/rows/${item}.json
+      deps:  # and no code: the settings' file holds the learner's revision
+        - ${data}/settings/${item}.json
+        - ${data}/vectors
       outs:
-        - experiments/wsd/senseval3/rows/${item}.json: {cache: false}
+        - ${results}/rows/${item}.json: &in_git {cache: false, persist: true}
 
   tables:
     wdir: ../../..
     cmd: >-
-      python -m stages.wsd.tables experiments/wsd/params.yaml senseval3
-      experiments/wsd/senseval3/rows experiments/wsd/senseval3/scores.json
-      experiments/wsd/senseval3/report.md
-    deps:
-      - experiments/wsd/senseval3/rows
-      - stages/wsd/tables.py
+      python -m stages.wsd.tables senseval3 ${results}/rows ${results}/scores.json
+      ${results}/report.md
+    deps: [ceclcnn, stages, "${results}/rows"]
     params:
-      - experiments/wsd/params.yaml: [wsd.datasets.senseval3, wsd.published]
+      - experiments/wsd/params.yaml: [wsd.rows, wsd.datasets.senseval3, wsd.published]
     outs:
-      - experiments/wsd/senseval3/report.md: {cache: false}
+      - ${results}/report.md: *in_git
     metrics:
-      - experiments/wsd/senseval3/scores.json: {cache: false}
+      - ${results}/scores.json: *in_git

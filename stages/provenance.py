@@ -1,0 +1,41 @@
+"""A study's result outlives the code that made it, so it names that code's commit."""
+
+import json
+import subprocess
+from pathlib import Path
+
+from ceclcnn.outputs import write_json
+from stages.runner import run
+
+_ROOT = Path(__file__).parents[1]
+
+
+def current_commit() -> str | None:
+    """HEAD, with `-dirty` if the code differs from it. None outside a git repository."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.check_output(
+            ["git", *arguments], cwd=_ROOT, stderr=subprocess.DEVNULL, encoding="utf-8"
+        ).strip()
+
+    try:
+        edits = git("--no-optional-locks", "status", "--porcelain", "--", "ceclcnn", "stages")
+        return git("rev-parse", "--short", "HEAD") + ("-dirty" if edits else "")
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def name_commits(commits: set[str | None]) -> str:
+    """The sentence with which a report says where its figures come from."""
+    names = sorted(commit or "(not recorded)" for commit in commits)
+    noun = "commit" if len(names) == 1 else "commits"
+    return f"The figures come from the code of {noun} {', '.join(names)}."
+
+
+def record_commit(result: Path) -> None:
+    """Add the key `commit` to RESULT, a JSON file that a root stage's command has just written."""
+    write_json(result, json.loads(result.read_bytes()) | {"commit": current_commit()})
+
+
+if __name__ == "__main__":
+    run(record_commit)
