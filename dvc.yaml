@@ -1,26 +1,37 @@
 # One data set and one model at a time, as params.yaml says. See docs/pipeline.md.
 stages:
-  ingest:
-    cmd: python -m stages.ingest data/${dataset}/corpus.parquet
+  check:
+    cmd: python -m stages.check data/${dataset}/params.checked
     deps:
-      - ceclcnn/sources
-      - ceclcnn/text.py
+      - ceclcnn
+      - stages
+    params:
+      - params.yaml:  # the whole file
+    outs:
+      - data/${dataset}/params.checked
+
+  ingest:
+    cmd: python -m stages.ingest data/${dataset}/corpus.parquet --manifest data/${dataset}/manifest.csv
+    deps:
+      - ceclcnn
+      - stages
+      - data/${dataset}/params.checked
       - data/aozora-104.csv
       - data/own
-      - stages/ingest.py
     params:
       - dataset
       - datasets.${dataset}
     outs:
       - data/${dataset}/corpus.parquet
+      - data/${dataset}/manifest.csv
 
   atlas:
     cmd: python -m stages.atlas data/${dataset}/corpus.parquet data/${dataset}/atlas.parquet
     deps:
-      - ceclcnn/glyphs
+      - ceclcnn
+      - stages
       - data/${dataset}/corpus.parquet
       - data/own
-      - stages/atlas.py
     params:
       - fonts
     outs:
@@ -31,31 +42,22 @@ stages:
       ${launcher} -m stages.train data/${dataset}/corpus.parquet data/${dataset}/atlas.parquet
       data/${dataset}/trained.model
     deps:
-      - ceclcnn/glyphs
-      - ceclcnn/inference
-      - ceclcnn/networks
-      - ceclcnn/ngrams
-      - ceclcnn/settings.py
-      - ceclcnn/spans.py
-      - ceclcnn/training
-      - ceclcnn/windows.py
+      - ceclcnn
+      - stages
       - data/${dataset}/atlas.parquet
       - data/${dataset}/corpus.parquet
-      - stages/train.py
-    params: [model, seed, wt_ratio, wt_mode, re_prob, erasing, training, fonts]
+    params: [model, seed, wt_ratio, wt_mode, re_prob, class_weight, erasing, network, training, fonts]
     outs:
       - data/${dataset}/trained.model
 
   baseline:
     cmd: python -m stages.baseline data/${dataset}/corpus.parquet data/${dataset}/baseline.model
     deps:
-      - ceclcnn/inference
-      - ceclcnn/ngrams
-      - ceclcnn/spans.py
-      - ceclcnn/training
-      - ceclcnn/windows.py
+      - ceclcnn
+      - stages
       - data/${dataset}/corpus.parquet
-      - stages/baseline.py
+    params:
+      - class_weight
     outs:
       - data/${dataset}/baseline.model
 
@@ -64,58 +66,65 @@ stages:
       python -m stages.evaluate data/${dataset}/corpus.parquet data/${dataset}/trained.model
       data/${dataset}/baseline.model metrics/${dataset} --mistakes data/${dataset}/mistakes.json
     deps:
-      - ceclcnn/analysis/evaluation.py
-      - ceclcnn/inference
-      - ceclcnn/networks
-      - ceclcnn/ngrams
+      - ceclcnn
+      - stages
       - data/${dataset}/baseline.model
       - data/${dataset}/corpus.parquet
       - data/${dataset}/trained.model
-      - stages/evaluate.py
     outs:
       - data/${dataset}/mistakes.json
-      - metrics/${dataset}/classes.csv: {cache: false}
-      - metrics/${dataset}/confusion.csv: {cache: false}
-      - metrics/${dataset}/curves.csv: {cache: false}
+      # Without `persist`, DVC deletes a file in git when its stage fails or `dataset` changes.
+      - metrics/${dataset}/classes.csv: &in_git {cache: false, persist: true}
+      - metrics/${dataset}/confusion.csv: *in_git
+      - metrics/${dataset}/curves.csv: *in_git
     metrics:
-      - metrics/${dataset}/scores.json: {cache: false}
+      - metrics/${dataset}/scores.json: *in_git
+
+  codes:
+    cmd: python -m stages.codes data/${dataset}/trained.model data/${dataset}/codes.parquet
+    deps:
+      - ceclcnn
+      - stages
+      - data/${dataset}/trained.model
+    outs:
+      - data/${dataset}/codes.parquet
 
   neighbors:
     cmd: >-
       python -m stages.neighbors data/${dataset}/trained.model data/${dataset}/atlas.parquet
       metrics/${dataset}/neighbors.json
     deps:
-      - ceclcnn/analysis/neighbors.py
+      - ceclcnn
+      - stages
       - data/${dataset}/atlas.parquet
       - data/${dataset}/trained.model
-      - stages/neighbors.py
     params:
       - neighbors
     metrics:
-      - metrics/${dataset}/neighbors.json: {cache: false}
+      - metrics/${dataset}/neighbors.json: *in_git
 
   gradcam:
     cmd: >-
       python -m stages.gradcam data/${dataset}/corpus.parquet data/${dataset}/trained.model
       metrics/${dataset}/gradcam.json data/${dataset}/highlights.json
     deps:
-      - ceclcnn/analysis/gradcam.py
-      - ceclcnn/inference
+      - ceclcnn
+      - stages
       - data/${dataset}/corpus.parquet
       - data/${dataset}/trained.model
-      - stages/gradcam.py
     params:
       - gradcam
       - datasets.${dataset}
     outs:
       - data/${dataset}/highlights.json
     metrics:
-      - metrics/${dataset}/gradcam.json: {cache: false}
+      - metrics/${dataset}/gradcam.json: *in_git
 
   report:
     cmd: python -m stages.report data/${dataset} metrics/${dataset} metrics/${dataset}/report.html
     deps:
-      - ceclcnn/reports
+      - ceclcnn
+      - stages
       - data/${dataset}/atlas.parquet
       - data/${dataset}/corpus.parquet
       - data/${dataset}/highlights.json
@@ -123,11 +132,9 @@ stages:
       - data/${dataset}/trained.model
       - metrics/${dataset}/classes.csv
       - metrics/${dataset}/confusion.csv
-      - metrics/${dataset}/curves.csv
       - metrics/${dataset}/gradcam.json
       - metrics/${dataset}/neighbors.json
       - metrics/${dataset}/scores.json
-      - stages/report.py
     outs:
       - metrics/${dataset}/report.html
 

@@ -3,14 +3,12 @@
 import hashlib
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
 import pandas as pd
 from pydantic import Field, NonNegativeInt, PositiveInt, StrictInt
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.outputs import replacing
 from ceclcnn.progress import log, tracked
 from ceclcnn.sources.aozora.catalogue import Author, find_author, fold, read_catalogue, usable_works
 from ceclcnn.sources.aozora.editions import link_works
@@ -25,7 +23,6 @@ Orthography = Literal["新字新仮名", "新字旧仮名", "旧字新仮名", "
 class AozoraAuthors(Source):
     source: Literal["aozora-authors"] = "aozora-authors"
     authors: list[StrictInt | str] = Field(min_length=2)
-    write_manifest: Path
     works_per_author: PositiveInt | None = None
     orthography: (
         Literal["modern", "any"] | Orthography | Annotated[list[Orthography], Field(min_length=1)]
@@ -36,19 +33,24 @@ class AozoraAuthors(Source):
 
     def rows(self) -> pd.DataFrame:
         catalogue = read_catalogue()
-        # Names and the manifest's place are checked before the long, slow download.
+        # Names are checked before the long, slow download.
         candidates = {
             author: self._candidates(catalogue, author) for author in self._named(catalogue)
         }
-        with replacing(self.write_manifest) as scratch:
-            works = pd.concat(
-                [self._chosen(author, listed) for author, listed in candidates.items()],
-                ignore_index=True,
-            )
-            works["split"] = self._splits(works)
-            manifest = works.rename(columns={"label": "author"})[MANIFEST_COLUMNS]
-            manifest.to_csv(scratch, index=False, lineterminator="\n")
-        return works[["id", "text", "label", "split"]]
+        works = pd.concat(
+            [self._chosen(author, listed) for author, listed in candidates.items()],
+            ignore_index=True,
+        )
+        return works.assign(split=self._splits(works), author=works["label"])
+
+    def corpus(self) -> pd.DataFrame:
+        """With the columns of a manifest as well, from which it can be built again."""
+        works = self.rows()
+        rows = works[["text", "label", "split"]].assign(id=works["path"])
+        corpus = build_corpus(rows, seed=self.split_seed)
+        kept = works.set_index("path", drop=False).loc[corpus["id"]].reset_index(drop=True)
+        listed = [name for name in MANIFEST_COLUMNS if name not in corpus]
+        return corpus.assign(**{name: kept[name] for name in ["id", *listed]})
 
     def _named(self, catalogue: pd.DataFrame) -> list[Author]:
         named: dict[str, Author] = {}

@@ -1,5 +1,6 @@
 import random
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pytest
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.sources.aozora import AozoraAuthors, AozoraManifest
 from ceclcnn.sources.aozora.catalogue import CATALOGUE_URL, COLUMNS
+from ceclcnn.sources.corpus import read_corpus
+from stages.ingest import ingest
 
 PERSON = ["person", "family", "given", "family_reading", "given_reading", "family_roman"]
 PERSON += ["given_roman", "born", "died"]
@@ -66,7 +69,7 @@ def build(server, zipped, tmp_path, monkeypatch):
     monkeypatch.setenv("CECLCNN_MIRROR", server.url)
 
     def corpus(**settings):
-        defaults = {"authors": [129, 879], "write_manifest": tmp_path / "works.csv", "pause": 0}
+        defaults = {"authors": [129, 879], "pause": 0}
         return AozoraAuthors(**defaults | settings).corpus()
 
     return corpus
@@ -129,19 +132,20 @@ def test_no_more_is_fetched_than_needed_each_zip_after_a_pause_and_once(build, s
 
 
 def test_the_manifest_builds_the_same_corpus(build, tmp_path, monkeypatch):
-    corpus = build()
+    block = "datasets.jmdict={source: aozora-authors, authors: [129, 879], pause: 0}"
+    monkeypatch.chdir(Path(__file__).parents[3])
+    ingest(tmp_path / "corpus.parquet", tmp_path / "works.csv", [block])
     monkeypatch.setenv("CECLCNN_CACHE", str(tmp_path / "another machine"))
-    assert AozoraManifest(manifest=tmp_path / "works.csv", pause=0).corpus().equals(corpus)
+    again = AozoraManifest(manifest=tmp_path / "works.csv", pause=0).corpus()
+    assert again.equals(read_corpus(tmp_path / "corpus.parquet")[again.columns])
 
 
-def test_a_failed_build_keeps_the_old_manifest_and_says_how_to_go_on(build, server, tmp_path):
-    (tmp_path / "works.csv").write_text("old")
+def test_a_failed_build_says_how_to_go_on(build, server):
     del server.files["/www.aozora.gr.jp/cards/files/12_ruby.zip"]
     with pytest.raises(CeclcnnError, match="add 12 to `skip_works`"):
         build()
     with pytest.raises(CeclcnnError, match="lower `min_length`"):
         build(min_length=9_999)
-    assert (tmp_path / "works.csv").read_text() == "old"
     assert 12 not in splits(build(skip_works=[12]))
 
 
@@ -153,9 +157,7 @@ def test_ten_real_authors_over_http_share_no_passage_across_splits(
     authors = (
         "夏目漱石 森鷗外 芥川龍之介 太宰治 宮沢賢治 泉鏡花 島崎藤村 谷崎潤一郎 江戸川乱歩 夢野久作"
     )
-    corpus = AozoraAuthors(
-        authors=authors.split(), write_manifest=tmp_path / "works.csv", min_length=0, pause=0
-    ).corpus()
+    corpus = AozoraAuthors(authors=authors.split(), min_length=0, pause=0).corpus()
     assert len(corpus) == 883
     hashes = {split: every_passage(texts) for split, texts in corpus.groupby("split")["text"]}
     for one, other in (("train", "val"), ("train", "test"), ("val", "test")):
