@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 from ceclcnn.outputs import write_json
@@ -25,9 +26,9 @@ def current_commit() -> str | None:
         return None
 
 
-def name_commits(commits: set[str | None]) -> str:
+def name_commits(commits: Iterable[str | None]) -> str:
     """The sentence with which a report says where its figures come from."""
-    names = sorted(commit or "(not recorded)" for commit in commits)
+    names = sorted({commit if isinstance(commit, str) else "(not recorded)" for commit in commits})
     noun = "commit" if len(names) == 1 else "commits"
     return f"The figures come from the code of {noun} {', '.join(names)}."
 

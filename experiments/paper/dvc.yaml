@@ -1,10 +1,22 @@
 # The first paper's comparison: docs/paper.md. params.yaml, beside this file, lists the runs.
+# No output is cached: `dvc checkout` and `dvc exp apply` fail while one that is has not been built.
 vars:
   - study:
       data: experiments/paper/data
       results: experiments/paper/results
 
 stages:
+  resolve:
+    wdir: ../..
+    cmd: python -m stages.paper.resolve ${study.data}/settings
+    deps:
+      - ceclcnn
+      - stages
+    params:
+      - experiments/paper/params.yaml:
+    outs:
+      - ${study.data}/settings: {cache: false}
+
   ingest: &ingest
     matrix:
       dataset: ${paper.table_4.datasets}
@@ -13,15 +25,14 @@ stages:
       python -m stages.ingest ${study.data}/${item.dataset}/corpus.parquet
       --set dataset=${item.dataset}
     deps:
-      - ceclcnn/sources
-      - ceclcnn/text.py
+      - ceclcnn
+      - stages
       - data/aozora-104.csv
       - data/own
-      - stages/ingest.py
     params:
       - datasets.${item.dataset}
     outs:
-      - ${study.data}/${item.dataset}/corpus.parquet
+      - ${study.data}/${item.dataset}/corpus.parquet: {cache: false}
 
   ingest-large:
     <<: *ingest
@@ -35,27 +46,16 @@ stages:
       seed: ${paper.table_4.seeds}
     wdir: ../..
     cmd: >-
-      python -m stages.paper.run ${study.data}/${item.dataset}/corpus.parquet ${item.row} ${item.seed}
+      python -m stages.paper.run ${study.data}/${item.dataset}/corpus.parquet
+      ${study.data}/settings/${item.row}.json ${item.seed}
       ${study.data}/${item.dataset}/${item.row}-${item.seed}.model
       ${study.results}/runs/${item.dataset}/${item.row}-${item.seed}.json
-    deps:
-      - ceclcnn/analysis/evaluation.py
-      - ceclcnn/glyphs
-      - ceclcnn/inference
-      - ceclcnn/networks
-      - ceclcnn/ngrams
-      - ceclcnn/settings.py
-      - ceclcnn/spans.py
-      - ceclcnn/training
-      - ceclcnn/windows.py
+    deps:  # and no code: the settings' file holds the recipe's revision
       - ${study.data}/${item.dataset}/corpus.parquet
-      - stages/paper/run.py
-    params:
-      - experiments/paper/params.yaml:
-          - paper.rows.${item.row}.settings
+      - ${study.data}/settings/${item.row}.json
     outs:
-      - ${study.data}/${item.dataset}/${item.row}-${item.seed}.model
-      - ${study.results}/runs/${item.dataset}/${item.row}-${item.seed}.json: {cache: false}
+      - ${study.data}/${item.dataset}/${item.row}-${item.seed}.model: {cache: false}
+      - ${study.results}/runs/${item.dataset}/${item.row}-${item.seed}.json: &in_git {cache: false, persist: true}
 
   run-repeat:
     <<: *run
@@ -85,57 +85,29 @@ stages:
       row: ${paper.wildcards.rows}
       seed: ${paper.wildcards.seeds}
 
-  ensemble: &ensemble
-    matrix:
-      dataset: ${paper.table_4.datasets}
-      seed: ${paper.table_4.seeds}
-    wdir: ../..
-    cmd: >-
-      python -m stages.paper.run ${study.data}/${item.dataset}/corpus.parquet liu-ensemble ${item.seed}
-      ${study.data}/${item.dataset}/liu-ensemble-${item.seed}.model
-      ${study.results}/runs/${item.dataset}/liu-ensemble-${item.seed}.json
-      --members ${study.data}/${item.dataset}/liu-visual-${item.seed}.model
-      ${study.data}/${item.dataset}/liu-lookup-${item.seed}.model
-    deps:
-      - ceclcnn/analysis/evaluation.py
-      - ceclcnn/inference
-      - ceclcnn/training
-      - ${study.data}/${item.dataset}/corpus.parquet
-      - ${study.data}/${item.dataset}/liu-lookup-${item.seed}.model
-      - ${study.data}/${item.dataset}/liu-visual-${item.seed}.model
-      - stages/paper/run.py
-    outs:
-      - ${study.data}/${item.dataset}/liu-ensemble-${item.seed}.model
-      - ${study.results}/runs/${item.dataset}/liu-ensemble-${item.seed}.json: {cache: false}
-
-  ensemble-repeat:
-    <<: *ensemble
-    matrix:
-      dataset: ${paper.repeats.datasets}
-      seed: ${paper.repeats.seeds}
-
   deletion:
     matrix:
       dataset: ${paper.deletion.datasets}
       row: ${paper.deletion.rows}
     wdir: ../..
-    cmd: >-
-      python -m stages.gradcam ${study.data}/${item.dataset}/corpus.parquet
-      ${study.data}/${item.dataset}/${item.row}-0.model
-      ${study.results}/deletion/${item.dataset}/${item.row}.json
-      ${study.data}/${item.dataset}/${item.row}.highlights.json --set dataset=${item.dataset}
+    cmd:
+      - >-
+        python -m stages.gradcam ${study.data}/${item.dataset}/corpus.parquet
+        ${study.data}/${item.dataset}/${item.row}-0.model
+        ${study.results}/deletion/${item.dataset}/${item.row}.json
+        ${study.data}/${item.dataset}/${item.row}.highlights.json --set dataset=${item.dataset}
+      - python -m stages.provenance ${study.results}/deletion/${item.dataset}/${item.row}.json
     deps:
-      - ceclcnn/analysis/gradcam.py
-      - ceclcnn/inference
+      - ceclcnn
+      - stages
       - ${study.data}/${item.dataset}/corpus.parquet
       - ${study.data}/${item.dataset}/${item.row}-0.model
-      - stages/gradcam.py
     params:
       - gradcam
       - datasets.${item.dataset}
     outs:
-      - ${study.data}/${item.dataset}/${item.row}.highlights.json
-      - ${study.results}/deletion/${item.dataset}/${item.row}.json: {cache: false}
+      - ${study.data}/${item.dataset}/${item.row}.highlights.json: {cache: false}
+      - ${study.results}/deletion/${item.dataset}/${item.row}.json: *in_git
 
   atlas:
     wdir: ../..
@@ -143,28 +115,30 @@ stages:
       python -m stages.atlas ${study.data}/${paper.table_5.dataset}/corpus.parquet
       ${study.data}/atlas.parquet --set "fonts=[]"
     deps:
-      - ceclcnn/glyphs
+      - ceclcnn
+      - stages
       - ${study.data}/${paper.table_5.dataset}/corpus.parquet
-      - stages/atlas.py
     outs:
-      - ${study.data}/atlas.parquet
+      - ${study.data}/atlas.parquet: {cache: false}
 
   table-5:
     matrix:
       row: ${paper.table_5.rows}
     wdir: ../..
-    cmd: >-
-      python -m stages.neighbors ${study.data}/${paper.table_5.dataset}/${item.row}-0.model
-      ${study.data}/atlas.parquet ${study.results}/table-5/${item.row}.json
+    cmd:
+      - >-
+        python -m stages.neighbors ${study.data}/${paper.table_5.dataset}/${item.row}-0.model
+        ${study.data}/atlas.parquet ${study.results}/table-5/${item.row}.json
+      - python -m stages.provenance ${study.results}/table-5/${item.row}.json
     deps:
-      - ceclcnn/analysis/neighbors.py
+      - ceclcnn
+      - stages
       - ${study.data}/atlas.parquet
       - ${study.data}/${paper.table_5.dataset}/${item.row}-0.model
-      - stages/neighbors.py
     params:
       - neighbors
     outs:
-      - ${study.results}/table-5/${item.row}.json: {cache: false}
+      - ${study.results}/table-5/${item.row}.json: *in_git
 
   figure-3:
     wdir: ../..
@@ -173,24 +147,25 @@ stages:
       ${study.data}/${paper.figure_3.dataset}/${paper.figure_3.row}.highlights.json
       ${paper.figure_3.word} ${study.results}/figure-3.json ${study.data}/figure-3.html
     deps:
-      - ceclcnn/reports
+      - ceclcnn
+      - stages
       - ${study.data}/${paper.figure_3.dataset}/${paper.figure_3.row}.highlights.json
-      - stages/paper/figure_3.py
     outs:
-      - ${study.data}/figure-3.html
-      - ${study.results}/figure-3.json: {cache: false}
+      - ${study.data}/figure-3.html: {cache: false}
+      - ${study.results}/figure-3.json: *in_git
 
   summary:
     wdir: ../..
     cmd: python -m stages.paper.summary ${study.results} experiments/paper
     deps:
+      - ceclcnn
+      - stages
       - ${study.results}
-      - stages/paper
     params:
       - experiments/paper/params.yaml:
           - paper
     outs:
-      - experiments/paper/report.md: {cache: false}
-      - experiments/paper/table-4.png: {cache: false}
+      - experiments/paper/report.md: *in_git
+      - experiments/paper/table-4.png: *in_git
     metrics:
-      - experiments/paper/scores.json: {cache: false}
+      - experiments/paper/scores.json: *in_git

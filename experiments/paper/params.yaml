@@ -1,10 +1,10 @@
 paper:
   # Each group runs its rows on its data sets, with each of its seeds. No run may be in two groups.
-  table_4:  # and the ensemble of liu-visual and liu-lookup
+  table_4:
     datasets: [jmdict, wikipedia-kyoto, wikipedia-ko]
-    rows: &table_4 [re-ce-wt, re-ce, ce, clcnn-wt, clcnn, liu-visual, liu-lookup, svm, plus]
+    rows: &table_4 [re-ce-wt, re-ce, ce, clcnn-wt, clcnn, liu-visual, liu-lookup, liu-ensemble, svm, plus]
     seeds: [0]
-  repeats:  # further seeds, for data sets of table_4; with the ensemble too
+  repeats:  # further seeds, for data sets of table_4
     datasets: [jmdict]
     rows: *table_4
     seeds: [1, 2]
@@ -38,14 +38,17 @@ paper:
     re-ce-wt:
       title: RE + CE-CLCNN + WT
       in_paper: 0.584
+      proposed: true
       settings: {model: ceclcnn, re_prob: 0.3, wt_ratio: 0.1}
     re-ce:
       title: RE + CE-CLCNN
       in_paper: 0.580
+      proposed: true
       settings: {model: ceclcnn, re_prob: 0.3, wt_ratio: 0}
     ce:
       title: CE-CLCNN
       in_paper: 0.544
+      proposed: true
       settings: {model: ceclcnn, re_prob: 0, wt_ratio: 0}
     clcnn-wt:
       title: CLCNN + WT

@@ -11,7 +11,7 @@ _PAPERS_MODEL, _COMPARATOR, _NOT_IN_PAPER = "#2457a7", "#9a9a94", "#e8821e"
 
 
 def table_4_chart(study: Study, runs: pd.DataFrame) -> bytes:
-    names = study.in_order(study.table_4_rows)
+    names = study.in_order(study.table_4.rows)
     rows = [study.rows[name] for name in names]
     published = pd.DataFrame({"row": names, "score": [row.in_paper for row in rows]}).dropna()
     panels = {"the paper (its own titles)": published}
@@ -20,11 +20,7 @@ def table_4_chart(study: Study, runs: pd.DataFrame) -> bytes:
     figure = Figure(figsize=(1.6 + 2.4 * len(panels), 3.6), layout="constrained")
     every = figure.subplots(1, len(panels), sharex=True, sharey=True)
     colours = [
-        _NOT_IN_PAPER
-        if row.in_paper is None
-        else _PAPERS_MODEL
-        if row.settings.model == "ceclcnn"
-        else _COMPARATOR
+        _NOT_IN_PAPER if row.in_paper is None else _PAPERS_MODEL if row.proposed else _COMPARATOR
         for row in rows
     ]
     for axes, (title, panel) in zip(every, panels.items(), strict=True):

@@ -9,6 +9,7 @@ from ceclcnn.analysis.explanation import Explanation
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.outputs import write_json, write_text
 from ceclcnn.reports.page import render_explanation
+from stages.provenance import current_commit
 from stages.runner import run
 
 
@@ -29,6 +30,7 @@ def figure_3(highlights: Path, word: str, figures: Path, page: Path) -> None:
         "confidence": round(explanation.confidence, 4),
         "runs": len(runs),
         "ranks": [int(ranks[start]) for start, _ in spans],
+        "commit": current_commit(),
     }
     write_json(figures, found)
     write_text(page, render_explanation(explanation))

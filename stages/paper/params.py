@@ -9,16 +9,17 @@ from pydantic import Field, model_validator
 
 from ceclcnn.checking import Strict, checked
 from ceclcnn.settings import Settings
-from stages.params import read_yaml
+from stages.params import Name, read_yaml
 
 PARAMS = Path("experiments/paper/params.yaml")
-_ENSEMBLE = "liu-ensemble"
 
 
 class Row(Strict):
     title: str
     settings: Settings
     in_paper: Annotated[float, Field(ge=0, le=1)] | None = None
+    proposed: bool = False
+    """It is a form of the paper's own model, and not a comparator."""
 
 
 class Group(Strict):
@@ -44,7 +45,7 @@ class Figure3(Strict):
 
 
 class Study(Strict):
-    rows: dict[Annotated[str, Field(pattern=r"^\w[\w-]*$")], Row]
+    rows: dict[Name, Row]
     table_4: Group
     repeats: Group
     large: Group
@@ -64,9 +65,7 @@ class Study(Strict):
 
     def runs(self) -> Iterator[tuple[str, str, int]]:
         """The data set, row and seed of every run."""
-        for group in self.table_4, self.repeats:
-            yield from product(group.datasets, [*group.rows, _ENSEMBLE], group.seeds)
-        for group in self.large, self.autoencoder, self.wildcards:
+        for group in self.table_4, self.repeats, self.large, self.autoencoder, self.wildcards:
             yield from product(group.datasets, group.rows, group.seeds)
 
     def in_order(self, names: list[str]) -> list[str]:
@@ -75,10 +74,6 @@ class Study(Strict):
     @property
     def datasets(self) -> list[str]:
         return self.table_4.datasets + self.large.datasets
-
-    @property
-    def table_4_rows(self) -> list[str]:
-        return [*self.table_4.rows, _ENSEMBLE]
 
     @property
     def wildcard_rows(self) -> list[str]:
@@ -95,5 +90,9 @@ class Study(Strict):
         return sorted(chosen, key=lambda name: (settings[name].wt_mode, settings[name].wt_ratio))
 
 
+class _File(Strict):
+    paper: Study
+
+
 def read_study() -> Study:
-    return checked(Study, read_yaml(PARAMS).get("paper"))
+    return checked(_File, read_yaml(PARAMS)).paper

@@ -8,6 +8,7 @@ import pandas as pd
 from jinja2 import StrictUndefined, Template
 
 from stages.paper.params import Study
+from stages.provenance import name_commits
 
 
 def render_report(study: Study, runs: pd.DataFrame, results: Path) -> str:
@@ -32,5 +33,9 @@ def render_report(study: Study, runs: pd.DataFrame, results: Path) -> str:
     )
     windowed = runs.dropna(subset="window_accuracy") if "window_accuracy" in runs else runs[:0]
     return template.render(
-        study=study, percent=percent, read=read, long_documents=windowed["dataset"].unique()
+        study=study,
+        percent=percent,
+        read=read,
+        long_documents=windowed["dataset"].unique(),
+        provenance=name_commits(runs["commit"]),
     )

@@ -37,7 +37,7 @@ def tables(dataset: str, rows: Path, scores: Path, report: Path) -> None:
         _table_2(compared, shown.compared, study.published.table_2),
         _correlations(compared),
         _by_word({name: words[name] for name in shown.by_word}),
-        name_commits({result["commit"] for result in results.values()}),
+        name_commits(result["commit"] for result in results.values()),
     ]
     write_json(scores, {name: {key: results[name][key] for key in _HEADLINES} for name in results})
     write_text(report, "\n\n".join(sections) + "\n")

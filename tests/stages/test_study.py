@@ -2,18 +2,23 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from dvc.repo import Repo
 
 from ceclcnn import CeclcnnError
+from ceclcnn.model import Model
+from ceclcnn.recipes import RECIPES
 from ceclcnn.sources.corpus import write_corpus
 from ceclcnn.sources.user_file import UserFile
 from stages.paper.figure_3 import figure_3
 from stages.paper.params import PARAMS, read_study
+from stages.paper.resolve import resolve
 from stages.paper.run import train_and_score
 from stages.paper.summary import summary
+from stages.provenance import current_commit
 
 STUDY = Path(__file__).parents[2] / "experiments/paper"
 
@@ -52,8 +57,27 @@ def test_a_run_trains_its_row(terms_csv):
     corpus = Path("corpus.parquet")
     write_corpus(UserFile(path=terms_csv).corpus(), corpus)
     edit("{model: liu-visual}", "{model: liu-visual, training: {epochs: 5}}")
-    train_and_score(corpus, "liu-visual", 1, Path("model"), Path("scores.json"))
-    assert json.loads(Path("scores.json").read_bytes())["accuracy"] > 0.65
+    resolve(Path("settings"))
+    train_and_score(corpus, Path("settings/liu-visual.json"), 1, Path("model"), Path("scores.json"))
+    scores = json.loads(Path("scores.json").read_bytes())
+    assert scores["accuracy"] > 0.65 and scores["commit"] == current_commit()
+    settings = Model.load(Path("model")).provenance.settings
+    assert (settings["model"], settings["epochs"], settings["seed"]) == ("liu-visual", 5, 1)
+
+
+def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch):
+    resolve(Path("before"))
+    edit("element, wt_ratio: 0.4}", "element, wt_ratio: 0.5}")
+    edit("{model: ceclcnn-plus}", "{model: ceclcnn-plus, re_prob: 0.3}")  # as it was by default
+    recipe = RECIPES["cae-clcnn"]
+    monkeypatch.setitem(RECIPES, "cae-clcnn", replace(recipe, revision=recipe.revision + 1))
+    resolve(Path("after"))
+    changed = {
+        path.stem
+        for path in Path("after").iterdir()
+        if path.read_bytes() != Path("before", path.name).read_bytes()
+    }
+    assert changed == {"element-40", "clcnn", "clcnn-wt"}
 
 
 def test_the_committed_tables_are_those_of_the_committed_runs():
