@@ -1,12 +1,58 @@
-"""Files are written whole or not at all."""
+"""Files are written whole or not at all, and never over a user's own."""
 
 import errno
 import json
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ceclcnn.errors import CeclcnnError
+
+
+def refuse_to_overwrite(
+    output: Path | None, *inputs: Path | None, unless: Callable[[Path], bool]
+) -> None:
+    """An output may replace an empty file, or an earlier output, which `unless` recognises."""
+    if output is None or not output.is_file() or not output.stat().st_size:
+        return
+    if any(path and path.exists() and output.samefile(path) for path in inputs):
+        raise CeclcnnError(f"{output} is one of the input files; choose another name")
+    if not is_stream(output) and not unless(output):
+        raise CeclcnnError(
+            f"{output} exists and is not an earlier output of this command; "
+            "choose another name, or delete it first"
+        )
+
+
+def is_model(path: Path) -> bool:
+    return _start(path)[8:].startswith(b'{"__metadata__":{"ceclcnn"')
+
+
+def is_page(path: Path) -> bool:
+    return _start(path).lower().startswith(b"<!doctype html>")
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(40)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether `path` is a pipe, a device, or a file that the shell has opened for this process."""
+    return path.exists() and (not path.is_file() or _descriptor(path) is not None)
+
+
+def _descriptor(path: Path) -> int | None:
+    """1 for /dev/stdout, 3 for /dev/fd/3, and None for an ordinary file."""
+    for descriptor in (1, 2, int(path.name)) if path.name.isdecimal() else (1, 2):
+        with suppress(OSError, OverflowError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
 
 
 @contextmanager
@@ -19,6 +65,13 @@ def replacing(path: Path) -> Iterator[Path]:
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     if path.exists() and not path.is_file():
         yield path  # a pipe or device such as /dev/stdout must not be renamed over
+        return
+    if (descriptor := _descriptor(path)) is not None:
+        # Opening it by name would empty a file that the shell is appending to.
+        with TemporaryDirectory() as folder, open(descriptor, "wb", closefd=False) as stream:
+            yield (scratch := Path(folder, path.name))
+            with scratch.open("rb") as written:
+                shutil.copyfileobj(written, stream)
         return
     target = path.resolve()
     scratch = target.with_name(f".{secrets.token_hex(4)}.partial{target.suffix}")

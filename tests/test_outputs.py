@@ -1,5 +1,8 @@
 import errno
 import os
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -39,3 +42,25 @@ def test_a_private_file_stays_private_and_a_link_stays_a_link(tmp_path):
 def test_a_folder_is_refused_before_any_work(tmp_path):
     with pytest.raises(IsADirectoryError), replacing(tmp_path):
         pytest.fail("the work was started")
+
+
+def python(code, *arguments, **streams):
+    code = f"import os, sys, pathlib; from ceclcnn import errors, outputs\n{code}"
+    return subprocess.run([sys.executable, "-c", code, *arguments], check=False, **streams)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process with no signal")
+def test_a_killed_command_leaves_no_scraps(tmp_path):
+    code = f"""with errors.plain_errors(), outputs.replacing(pathlib.Path(sys.argv[1])):
+        os.kill(os.getpid(), {signal.SIGTERM}); input()"""
+    assert python(code, tmp_path / "a.csv").returncode == 128 + signal.SIGTERM
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdout")
+def test_standard_output_by_name_adds_to_a_log(tmp_path):
+    log = tmp_path / "log"
+    log.write_text("old\n")
+    with log.open("a") as stream:
+        python("outputs.write_text(pathlib.Path('/dev/stdout'), 'new')", stdout=stream)
+    assert log.read_text() == "old\nnew"

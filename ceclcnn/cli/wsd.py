@@ -50,7 +50,7 @@ def train(
     with command():
         recipe = Recipe(learner or DEFAULT_LEARNER, unlabelled=True)
         refuse_to_overwrite(output, file, thesaurus, words)
-        key = read_key(words) if words else None
+        key = read_key(words, encoding) if words else None
         instances = read_instances(file, labelled=True, words=key, encoding=encoding)
         codes = read_thesaurus(thesaurus) if thesaurus else None
         with replacing(output) as scratch:
@@ -93,14 +93,15 @@ def score(
     answers: Annotated[Path, typer.Argument(help="Lines of word, id and sense[/weight]...")],
     sensemap: Annotated[Path | None, typer.Option(help="The task's hierarchy of senses.")] = None,
     grain: Annotated[str, typer.Option(help="fine, mixed or coarse.")] = "fine",
+    encoding: Encoding = None,
 ) -> None:
     """Print precision and recall as JSON, by Senseval's rules."""
     from ceclcnn.progress import log
     from ceclcnn.wsd import scoring
 
     with command():
-        right, given = scoring.read_key(key), scoring.read_answers(answers)
-        senses = scoring.read_sense_map(sensemap) if sensemap else None
+        right, given = scoring.read_key(key, encoding), scoring.read_answers(answers, encoding)
+        senses = scoring.read_sense_map(sensemap, encoding) if sensemap else None
         result = scoring.score(right, given, grain, senses)
         if strays := len(given.keys() - right.keys()):
             log.warning("%d answer(s) are for instances that the key lacks; not scored", strays)

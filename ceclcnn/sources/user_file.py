@@ -1,34 +1,26 @@
-"""A user's own file as a data set."""
+"""A user's own file or folder as a data set."""
 
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
+from pydantic import ConfigDict, field_validator
 
 from ceclcnn.sources.corpus import Source
+from ceclcnn.table_options import TrainingOptions
 from ceclcnn.tables import read_labelled
 
 
-class UserFile(Source):
-    """The user's own file or folder. The options are those of `read_labelled`."""
+class UserFile(Source, TrainingOptions):  # type: ignore[misc]  # Source is frozen by its config
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     source: Literal["file"] = "file"
     path: Path
-    text_column: str = "text"
-    label_column: str = "label"
-    split_column: str | None = None
-    group_column: str | None = None
-    encoding: str | None = None
-    format: str | None = None
+
+    @field_validator("text_column", "label_column", mode="before")
+    @classmethod
+    def _one_or_several(cls, names: object) -> object:
+        return [names] if isinstance(names, str | int) else names
 
     def rows(self) -> pd.DataFrame:
-        return read_labelled(
-            self.path,
-            text_column=self.text_column,
-            label_column=self.label_column,
-            split_column=self.split_column,
-            group_column=self.group_column,
-            encoding=self.encoding,
-            format=self.format,
-            for_training=True,
-        )
+        return read_labelled(self.path, self)

@@ -1,34 +1,38 @@
-"""Any supported file as frames of strings, a bounded batch at a time or whole."""
+"""Any supported file as frames, a bounded batch at a time or whole."""
 
 import io
+import lzma
 import sys
+import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ceclcnn.errors import CeclcnnError
+from ceclcnn.errors import CeclcnnError, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.tables.columns import (
-    Table,
-    absent,
-    column,
-    find_column,
-    fold,
-    missing_columns,
-    too_long,
-)
+from ceclcnn.table_options import TextOptions
+from ceclcnn.tables.cells import strings
+from ceclcnn.tables.columns import Layout, absent, find_column, fitting_layout, fold, layouts_of
 from ceclcnn.tables.folder import read_folder
-from ceclcnn.tables.formats import open_table
+from ceclcnn.tables.formats import read_stream
 
-BATCH_ROWS = 50_000
-BATCH_CHARACTERS = 4_000_000
-BATCH_CELLS = 1_000_000
+# gzip, bz2 and Arrow report bad data as an OSError, and zipfile a password as a RuntimeError.
+_DAMAGE = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, lzma.LZMAError)
+
+
+class Batch(NamedTuple):
+    rows: pd.DataFrame
+    """The file's own columns and values, indexed by the row number (or file) that a person sees."""
+    wanted: pd.DataFrame
+    """The same rows, with a column of strings for each role."""
+    layout: Layout
 
 
 def file_name(path: Path | str) -> str:
@@ -36,112 +40,87 @@ def file_name(path: Path | str) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def read_batches(
-    path: Path | str,
-    *,
-    required: Sequence[str],
-    encoding: str | None = None,
-    format: str | None = None,
-) -> Iterator[pd.DataFrame]:
-    """Stream a file, a folder or standard input (`-`) as at least one frame of strings.
+def read_texts(
+    path: Path | str, options: TextOptions, remembered: TextOptions | None = None
+) -> Iterator[Batch]:
+    """Stream a file, a folder or standard input (`-`), with its texts under the role "text"."""
+    return _batches(path, layouts_of(options, ["text"], remembered), [], options)
 
-    Frames keep the file's own column names and order: `column(frame, name)` gets a required one.
-    The index is the row number that a person sees in the file.
-    """
-    try:
-        with ExitStack() as stack:
-            if str(path) == "-":
-                stdin = io.BufferedReader(cast(Any, sys.stdin.buffer))
-                stack.callback(stdin.detach)
-                table = open_table(stdin, "", required, encoding, format)
-            elif Path(path).is_dir():
-                table = read_folder(Path(path), encoding)
-            else:
-                stream = stack.enter_context(Path(path).open("rb"))
-                table = open_table(stream, Path(path).suffix, required, encoding, format)
-            if table.title_rows:
-                log.warning(
-                    "%s: skipped %d row(s) above the header", file_name(path), table.title_rows
-                )
-            yield from _frames(table, required)
-    except CeclcnnError as error:
-        raise CeclcnnError(f"{file_name(path)}: {error}") from None
-    except OSError as error:
-        raise CeclcnnError(
-            f"{error.filename or file_name(path)}: {error.strerror or error}"
-        ) from None
+
+def read_batches(path: Path | str, *, required: list[str], **how: Any) -> Iterator[pd.DataFrame]:
+    """Stream the rows of a table that has the `required` columns; `how` is as in TextOptions."""
+    return (batch.rows for batch in read_texts(path, TextOptions(text_column=required, **how)))
 
 
 def read_table(
-    path: Path | str,
-    *,
-    required: Sequence[str],
-    optional: Sequence[str] = (),
-    encoding: str | None = None,
-    format: str | None = None,
+    path: Path | str, *, required: Sequence[str], optional: Sequence[str] = (), **how: Any
 ) -> pd.DataFrame:
-    """The required columns, and those of `optional` that exist, under the names asked for.
+    """The required columns, and those of `optional` that exist, under the names asked for."""
+    layout = Layout({name: [name] for name in required})
+    return read_roles(path, [layout], optional, TextOptions(**how))
 
-    Rows with nothing in these columns are dropped, and so are repeats of the header.
-    """
+
+def has_columns(path: Path, names: list[str], **how: Any) -> bool:
+    with suppress(CeclcnnError):
+        return next(read_batches(path, required=names, **how)) is not None
+    return False
+
+
+def read_roles(
+    path: Path | str, layouts: list[Layout], optional: Sequence[str], options: TextOptions
+) -> pd.DataFrame:
+    """A column for each role. Rows with nothing in them are dropped, as are repeated headers."""
     parts = []
-    for frame in read_batches(path, required=required, encoding=encoding, format=format):
-        names = [*required, *(name for name in optional if not absent(frame.columns, [name]))]
-        try:
-            parts.append(pd.DataFrame({name: column(frame, name) for name in names}))
-        except CeclcnnError as error:
-            raise CeclcnnError(f"{file_name(path)}: {error}") from None
-    table = pd.concat(parts).fillna("")
-    table = table[np.any([table[name].str.strip() != "" for name in table], axis=0)]
-    if len(required) < 2:
+    for batch in _batches(path, layouts, optional, options):
+        filled = [values.str.strip() != "" for _, values in batch.wanted.items()]
+        parts.append(batch.wanted[np.any(filled, axis=0)])
+    table = repeats = pd.concat(parts).fillna("")
+    if len(batch.layout.roles) < 2 or not batch.layout.header:
         return table
     # Joining files with `cat` repeats the header, which would otherwise become a class.
-    repeats = table
-    for name in reversed(required):
-        values = repeats[name]
-        repeats = repeats[values.isin([v for v in values.unique() if fold(v) == fold(name)])]
+    for role, names in reversed(batch.layout.roles.items()):
+        values, name = repeats[role], fold("\n".join(names))
+        repeats = repeats[values.isin([value for value in values.unique() if fold(value) == name])]
     if len(repeats):
         log.warning("%s: left out %d repeat(s) of the header", file_name(path), len(repeats))
     return table.drop(repeats.index)
 
 
-def _frames(table: Table, required: Sequence[str]) -> Iterator[pd.DataFrame]:
-    # Cells go into one flat list: a list for each row would keep the garbage collector busy.
-    numbers: list[int] = []
-    cells: list[str] = []
-    names, width, characters = table.names, len(table.names), 0
-    for number, row in table.rows:
-        length = len("".join(row))
-        characters += length
-        count = len(numbers)
-        if characters > BATCH_CHARACTERS or count == BATCH_ROWS or count * len(row) > BATCH_CELLS:
-            if max(map(len, row)) > MAX_TEXT_CHARACTERS:
-                raise too_long(f"a cell of row {number}")
-            if numbers:
-                yield _frame(names[:width], numbers, cells, required)
-            numbers, cells, characters = [], [], length
-        if len(row) != width:
-            cells, width = _widened(cells, width, len(row)), len(row)
-        numbers.append(number)
-        cells += row
-    yield _frame(names or list(required), numbers, cells, required)
+def _batches(
+    path: Path | str, layouts: list[Layout], optional: Sequence[str], options: TextOptions
+) -> Iterator[Batch]:
+    try:
+        for rows in _frames(Path(path), layouts, options):
+            layout = fitting_layout(list(rows), layouts)
+            roles = layout.roles | {name: [name] for name in optional if not absent(rows, [name])}
+            wanted = pd.DataFrame({role: _joined(rows, names) for role, names in roles.items()})
+            yield Batch(rows, wanted, layout)
+    except CeclcnnError as error:
+        raise CeclcnnError(f"{file_name(path)}: {error}") from None
+    except (*_DAMAGE, zipfile.BadZipFile, pa.ArrowException) as error:
+        place = getattr(error, "filename", None) or file_name(path)
+        cause = getattr(error, "strerror", None) or f"it is damaged or locked ({error})"
+        raise CeclcnnError(f"{place}: {cause}") from None
 
 
-def _widened(cells: list[str], width: int, new_width: int) -> list[str]:
-    wide = [""] * (len(cells) // max(width, 1) * new_width)
-    for place in range(width):
-        wide[place::new_width] = cells[place::width]
-    return wide
+def _frames(path: Path, layouts: list[Layout], options: TextOptions) -> Iterator[pd.DataFrame]:
+    if str(path) != "-" and path.is_dir():
+        yield from read_folder(path, options.encoding)
+        return
+    with ExitStack() as stack:
+        source: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+        stream = io.BufferedReader(source)  # unlike a pipe's own, its peek waits for the bytes
+        stack.callback(stream.detach)
+        yield from read_stream(stream, path, layouts, options)
 
 
-def _frame(
-    names: list[str], numbers: list[int], cells: list[str], required: Sequence[str]
-) -> pd.DataFrame:
-    if None in [find_column(names, name) for name in required]:
-        raise missing_columns([names], required)
-    columns = [
-        pa.array(cells[place :: len(names)], pa.large_string()) for place in range(len(names))
-    ]
-    frame = pa.table(columns, names=list(map(str, range(len(names))))).to_pandas()
-    frame.index = pd.Index(np.array(numbers, dtype=np.int64), name="row")
-    return frame.set_axis(names, axis="columns")
+def _joined(rows: pd.DataFrame, names: Sequence[str]) -> pd.Series:
+    """The cells of several columns make one text, a line each."""
+    columns = [strings(rows.iloc[:, find_column(rows, name)], strict=True) for name in names]
+    if len(columns) > 1:
+        parts = zip(*(column.to_pylist() for column in columns), strict=True)
+        columns = [pa.array(("\n".join(filter(None, cells)) for cells in parts), pa.string())]
+    texts = columns[0].to_pandas().set_axis(rows.index)
+    if columns[0].nbytes > MAX_TEXT_CHARACTERS and texts.str.len().max() > MAX_TEXT_CHARACTERS:
+        raise too_long(f"a cell of row {texts.str.len().idxmax()}")
+    return texts

@@ -1,26 +1,96 @@
-"""Bytes into lines of text, a block at a time, so that pipes and large files both stream."""
+"""Bytes into text, for every file whose encoding is not known: the one place that names one."""
 
 import codecs
 import io
-import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import chain
-from typing import BinaryIO
+from typing import IO
 
-from ceclcnn.errors import CeclcnnError
+import chardetng_py
+
+from ceclcnn.errors import CeclcnnError, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
-from ceclcnn.tables.columns import too_long
-from ceclcnn.tables.encodings import ENCODINGS, WAY_OUT, choose_encoding, marked_encoding
 
+_WAY_OUT = "name the encoding (--encoding), or save the file as UTF-8"
 _BLOCK_BYTES = 1 << 20
-_LONGEST_LINE_BYTES = 4 * MAX_TEXT_CHARACTERS
-_NEVER_IN_A_CHARACTER = re.compile(rb"[\0-\x2f]")
+_SAMPLE_BYTES = 1 << 16
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf_8",
+    codecs.BOM_UTF32_LE: "utf_32",
+    codecs.BOM_UTF16_LE: "utf_16",
+    codecs.BOM_UTF16_BE: "utf_16",
+}
+# The detector's answers, as the codecs that include what Windows and Japanese systems add (①).
+_CODECS = {
+    "UTF-8": "utf_8",
+    "Shift_JIS": "cp932",
+    "EUC-JP": "euc_jis_2004",
+    "gb18030": "gb18030",
+    "Big5": "cp950",
+    "EUC-KR": "cp949",
+}
+# The last four share their byte ranges, so that a few words are valid in each of them.
+_FEWEST_BYTES = 100
+_ASCII = bytes(range(128))
 
 
-def read_lines(stream: BinaryIO, encoding: str | None) -> Iterator[str]:
+def name_encoding(start: bytes, *, japanese: bool = False) -> str:
+    """The encoding of the text that opens with `start`, which may be known to be Japanese."""
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if start.startswith(mark):
+            return encoding
+    sample = start.lstrip(_ASCII)[:_SAMPLE_BYTES]
+    detector = chardetng_py.EncodingDetector()
+    detector.feed(sample, last=False)
+    name = detector.guess(tld=b"jp" if japanese else None, allow_utf8=True)
+    if name not in _CODECS:
+        raise CeclcnnError(f"it is damaged, or its encoding is not recognised; {_WAY_OUT}")
+    is_short = len(sample.translate(None, _ASCII)) < _FEWEST_BYTES
+    if is_short and not japanese and name not in ("UTF-8", "Shift_JIS"):
+        raise CeclcnnError(f"it has too little text to show its encoding; {_WAY_OUT}")
+    return _CODECS[name]
+
+
+def decoder_of(encoding: str, errors: str = "strict") -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # also refuses codecs that are not for text, such as hex
+        return codecs.getincrementaldecoder(encoding)(errors)
+    except (LookupError, ValueError):
+        usual = ", ".join(_CODECS.values())
+        raise CeclcnnError(f"{encoding!r} is not an encoding; usual ones are {usual}") from None
+
+
+def read_lines(stream: IO[bytes], encoding: str | None, *, japanese: bool = False) -> Iterator[str]:
     """The lines of `stream`, each with its own line end: CR, LF or both."""
-    return chain.from_iterable(_whole_lines(_decoded(stream, encoding)))
+    return chain.from_iterable(_whole_lines(_decoded(_blocks(stream), encoding, japanese)))
+
+
+def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    # A terminal reports its end only once, so a short block is taken as the last.
+    while len(block := stream.read(_BLOCK_BYTES)) == _BLOCK_BYTES:
+        yield block
+    yield block
+
+
+def _decoded(blocks: Iterator[bytes], encoding: str | None, japanese: bool) -> Iterator[str]:
+    line, decoder = 1, decoder_of("ascii" if encoding is None else encoding)
+    for count, block in enumerate(chain(blocks, [b""])):
+        # ASCII reads the same in all our encodings, so the choice waits for bytes that differ.
+        if encoding is None and not block.isascii():
+            block += next(blocks, b"")
+            decoder = decoder_of(encoding := name_encoding(block, japanese=japanese))
+        elif encoding is None and (b"\n\0" in block or b"\x1b$B" in block):
+            raise CeclcnnError(f"it is not text, or is in utf_16_le or iso2022_jp; {_WAY_OUT}")
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object[: error.start].count(b"\n")
+            raise CeclcnnError(
+                f"line {line} is not valid {encoding}; if the file is not damaged, {_WAY_OUT}"
+            ) from None
+        yield text if count else text.removeprefix("\ufeff")
+        line += text.count("\n")
 
 
 def _whole_lines(texts: Iterator[str]) -> Iterator[list[str]]:
@@ -36,64 +106,3 @@ def _whole_lines(texts: Iterator[str]) -> Iterator[list[str]]:
         if len(unfinished) > MAX_TEXT_CHARACTERS + 2:
             raise too_long(f"line {count + 1}")
     yield io.StringIO(unfinished, newline="").readlines()
-
-
-def _decoded(stream: BinaryIO, encoding: str | None) -> Iterator[str]:
-    ended = False
-
-    def read() -> bytes:
-        # A terminal reports its end only once, so a short block is taken as the last.
-        nonlocal ended
-        block = b"" if ended else stream.read(_BLOCK_BYTES)
-        ended = len(block) < _BLOCK_BYTES
-        return block
-
-    block, line, is_first = read(), 1, True
-    if encoding is None:
-        encoding = marked_encoding(block)
-    if encoding is None:
-        # ASCII reads the same in all our encodings, so the choice waits for bytes that differ.
-        while block.isascii():
-            if not block:
-                return
-            yield block.decode("ascii")
-            block, line, is_first = read(), line + block.count(b"\n"), False
-        block, whole = _with_whole_characters(block, read, line)
-        encoding = choose_encoding(block[:whole])
-    decoder = _decoder(encoding)
-    held = iter(partial(io.BytesIO(block).read, _BLOCK_BYTES), b"")
-    for block in chain(held, iter(read, b""), [b""]):
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(encoding, "replace").count("\n")
-            raise CeclcnnError(
-                f"line {line} is not valid {encoding}; if the file is not damaged, {WAY_OUT}"
-            ) from None
-        yield text.removeprefix("\ufeff") if is_first else text
-        line, is_first = line + text.count("\n"), False
-
-
-def _with_whole_characters(block: bytes, read: Callable[[], bytes], line: int) -> tuple[bytes, int]:
-    """`block` and a little more, and how much of that is sure not to end within a character."""
-    blocks, size = [block], len(block)
-    while more := read():
-        blocks.append(more)
-        if boundary := _NEVER_IN_A_CHARACTER.search(more):
-            return b"".join(blocks), size + boundary.start()
-        size += len(more)
-        if size > _LONGEST_LINE_BYTES:
-            line += block.count(b"\n")
-            raise too_long(f"line {line}")
-    return b"".join(blocks), size
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # also refuses codecs that are not for text, such as hex
-        return codecs.getincrementaldecoder(encoding)()
-    except (LookupError, ValueError):
-        raise CeclcnnError(
-            f"{encoding!r} is not an encoding; usual ones are {', '.join(ENCODINGS)} and utf_16"
-        ) from None

@@ -2,100 +2,97 @@
 
 import csv
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
-from ceclcnn.errors import CeclcnnError
+import pandas as pd
+
+from ceclcnn.errors import CeclcnnError, shown, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
-from ceclcnn.tables.columns import (
-    Row,
-    Table,
-    find_header,
-    missing_columns,
-    shown,
-    too_long,
-)
+from ceclcnn.tables.cells import Row, frames
+from ceclcnn.tables.columns import Layout, find_header, missing_columns, note_titles, numbered
 
-_DELIMITERS = ",\t;|"
+# In order of preference, which decides when the header has one column.
+DELIMITERS = {"csv": ",\t;|", "tsv": "\t,;|", "tsv-quoted": "\t", "tsv-unquoted": "\t"}
 # A quote that stays open over this many lines, each a full row, was never meant as quoting.
 _LONE_QUOTE_LINES = 20
+_UNCLOSED = 'does not close where its cell ends; quote the whole cell, and write "" for " within'
+_AMBIGUOUS = "may span one row or several; say which with --format tsv-quoted or tsv-unquoted"
 
 
 class Header(NamedTuple):
     names: list[str]
     delimiter: str
-    row: int
-    lines: int
-    title_rows: int
-    spaced: bool
+    row: int = 0
+    lines: int = 0
+    title_rows: int = 0
+    spaced: bool = False
     """A space follows each delimiter, as people type it."""
 
 
-def locate_header(head: list[str], required: Sequence[str], format: str) -> Header | None:
-    """The first row of `head` that names the required columns, under any delimiter."""
+def locate_header(head: list[str], layouts: list[Layout], delimiters: str) -> Header | None:
+    """The first row of `head` that names the wanted columns, under any delimiter."""
     found = []
-    for delimiter in _delimiters(format):
-        rows, ends = _head_rows(head, delimiter, spaced=True)
-        position = find_header(rows, required)
-        if position is None:
-            continue
-        lines = head[ends[position - 1] if position else 0 : ends[position]]
-        names = _head_rows(lines, delimiter, spaced=False)[0][0]
-        spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
-        titles = sum(any(cells) for cells in rows[:position])
-        names = rows[position] if spaced or find_header([names], required) is None else names
-        found.append(Header(names, delimiter, position + 1, ends[position], titles, spaced))
+    for delimiter in delimiters:
+        for spaced in (False, True):
+            reader = _reader(head, delimiter, spaced=spaced, strict=False)
+            rows = [(cells, reader.line_num) for cells in reader]
+            position = find_header([cells for cells, _ in rows], layouts)
+            if position is not None:
+                names, lines = rows[position]
+                titles = sum(any(cells) for cells, _ in rows[:position])
+                if spaced or len(names) == 1 or not all(name[:1] == " " for name in names[1:]):
+                    found.append(Header(names, delimiter, position + 1, lines, titles, spaced))
+                    break
     return min(found, key=lambda header: (header.lines, -len(header.names)), default=None)
 
 
 def read_delimited(
-    head: list[str], lines: Iterator[str], required: Sequence[str], format: str
-) -> Table:
+    head: list[str], lines: Iterator[str], layouts: list[Layout], format: str, delimiters: str
+) -> Iterator[pd.DataFrame]:
     """`head` is a copy of the first few of `lines`."""
-    header = locate_header(head, required, format)
-    if header is None:
-        delimiter = max(_delimiters(format), key="".join(head[:10]).count)
-        raise missing_columns(_head_rows(head[:10], delimiter, spaced=True)[0], required)
-    for _ in range(header.lines):
-        next(lines)
+    header = locate_header(head, layouts, delimiters) or _no_header(head, layouts, delimiters)
+    note_titles(header.title_rows)
+    lines = islice(lines, header.lines, None)
     records: Iterator[list[str]]
     if format == "tsv-unquoted":
-        records = (_split(line) for line in lines)
+        records = map(_split, lines)
     elif header.delimiter == "\t" and format != "tsv-quoted":
-        records = _tabbed(lines, header)
+        records = _tabbed(lines, len(header.names))
     else:
-        records = _quoted(lines, header.delimiter, spaced=header.spaced)
-    return Table(header.names, _numbered(records, header), header.title_rows)
+        records = _reader(lines, header.delimiter, spaced=header.spaced)
+    return frames(header.names, _rows(records, header))
 
 
-def _delimiters(format: str) -> str:
-    """In order of preference, which decides when the header has one column."""
-    return {"csv": _DELIMITERS, "tsv": "\t,;|"}.get(format, "\t")
+def _no_header(head: list[str], layouts: list[Layout], delimiters: str) -> Header:
+    """The delimiter is a TSV's tab, or else the one that gives the most rows of one width."""
+    readings = {mark: list(filter(any, _reader(head, mark, strict=False))) for mark in delimiters}
+    readings["\t"] = list(filter(any, map(_split, head)))
+
+    def regularity(delimiter: str) -> tuple[int, int]:
+        widths = Counter(len(row) for row in readings[delimiter] if len(row) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 1))
+
+    delimiter = "\t" if delimiters[0] == "\t" else max(delimiters, key=regularity)
+    if layouts[0].header or not readings[delimiter]:
+        raise missing_columns(readings[delimiter][:10], layouts)
+    return Header(numbered(regularity(delimiter)[1]), delimiter)
 
 
-def _quoted(lines: Iterable[str], delimiter: str, *, spaced: bool) -> Iterator[list[str]]:
+def _reader(lines: Iterable[str], mark: str, *, spaced: bool = False, strict: bool = True) -> Any:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS))
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
-
-
-def _head_rows(
-    head: list[str], delimiter: str, *, spaced: bool
-) -> tuple[list[list[str]], list[int]]:
-    """The rows of `head`, read leniently, and the line on which each ends."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS))
-    reader = csv.reader(head, delimiter=delimiter, skipinitialspace=spaced)
-    rows = [(cells, reader.line_num) for cells in reader]
-    return [cells for cells, _ in rows], [end for _, end in rows]
+    return csv.reader(lines, delimiter=mark, skipinitialspace=spaced, strict=strict)
 
 
 def _split(line: str) -> list[str]:
     return line.rstrip("\r\n").split("\t")
 
 
-def _tabbed(lines: Iterator[str], header: Header) -> Iterator[list[str]]:
+def _tabbed(lines: Iterator[str], width: int) -> Iterator[list[str]]:
     """Excel quotes TSV cells and most other programs do not, so each row is judged by itself."""
-    width, opens_quote = len(header.names), re.compile(r'(?:^|\t)"').search
+    opens_quote = re.compile(r'(?:^|\t)"').search
     returned: deque[str] = deque()
 
     def is_row(line: str) -> bool:
@@ -115,7 +112,7 @@ def _tabbed(lines: Iterator[str], header: Header) -> Iterator[list[str]]:
             continue
         taken = [line]
         try:
-            cells = next(_quoted(continued(taken), "\t", spaced=False))
+            cells = next(_reader(continued(taken), "\t"))
         except csv.Error as error:
             if "field limit" in str(error):
                 raise
@@ -124,43 +121,33 @@ def _tabbed(lines: Iterator[str], header: Header) -> Iterator[list[str]]:
             cells = _split(line)
             returned.extendleft(reversed(taken[1:]))
         elif len(taken) > 1 and all(is_row(line) for line in taken if line.strip("\r\n")):
-            raise csv.Error("ambiguous")
+            raise csv.Error(_AMBIGUOUS)
         yield cells
 
 
-def _numbered(records: Iterator[list[str]], header: Header) -> Iterator[Row]:
+def _rows(records: Iterator[list[str]], header: Header) -> Iterator[Row]:
     width = len(header.names)
     named = max(position for position, name in enumerate(header.names, 1) if name)
     number = header.row
     try:
         for number, cells in enumerate(records, header.row + 1):
+            content = "".join(cells)
             if len(cells) == width:
-                yield number, cells
-            elif not "".join(cells).strip("\x1a \t\u3000"):
+                yield number, cells, len(content)
+            elif not content.strip("\x1a \t\u3000"):
                 # With one column a blank line is an empty cell; with more it is no row at all.
                 if width == 1 or len(cells) > 1:
-                    yield number, [""] * width
+                    yield number, [""] * width, 0
             elif len(cells) >= named and not "".join(cells[width:]).strip():
-                yield number, (cells + [""] * width)[:width]
+                yield number, (cells + [""] * width)[:width], len(content)
             else:
                 raise CeclcnnError(
-                    f"row {number} has {len(cells)} cell(s) and the header has {width} "
+                    f"row {number} has {len(cells)} cell(s) and the table has {width} column(s) "
                     f"(it starts {shown(cells[0])}); give every row all its cells, and put "
                     f"double quotes around a cell that holds {header.delimiter!r} or a line break"
                 )
     except csv.Error as error:
-        raise _quoting_error(str(error), number + 1) from None
-
-
-def _quoting_error(cause: str, row: int) -> CeclcnnError:
-    if "field limit" in cause:
-        return too_long(f"a cell of row {row}, perhaps with an unclosed quote,")
-    if cause == "ambiguous":
-        return CeclcnnError(
-            f"row {row} opens a quote that a later line closes, so these lines may be one row or "
-            "several; say which with --format tsv-quoted or --format tsv-unquoted"
-        )
-    return CeclcnnError(
-        f"row {row} opens a quote that does not close at the end of its cell; "
-        'put quotes around the whole cell and write each quote inside it as ""'
-    )
+        if "field limit" in str(error):
+            raise too_long(f"a cell of row {number + 1}, perhaps with an unclosed quote,") from None
+        cause = _AMBIGUOUS if str(error) == _AMBIGUOUS else _UNCLOSED
+        raise CeclcnnError(f"row {number + 1} opens a quote that {cause}") from None

@@ -1,50 +1,79 @@
-"""A folder with one subfolder a class and one file a text."""
+"""A folder with one subfolder a class and one file a text, or with the parts of a Parquet table."""
 
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
-from ceclcnn.errors import CeclcnnError
+import pandas as pd
+
+from ceclcnn.errors import CeclcnnError, listed, located, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.tables.columns import SPLIT_NAMES, Row, Table, fold, listed, too_long
+from ceclcnn.tables.cells import Row, frames
+from ceclcnn.tables.columns import SPLIT_NAMES, fold
 from ceclcnn.tables.decoding import read_lines
+from ceclcnn.tables.parquet import read_parquet
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
-def read_folder(folder: Path, encoding: str | None) -> Table:
+def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
     """Files lie in <class>/ or in <split>/<class>/. Those beside the subfolders are left out."""
-    files = sorted(
-        file
-        for path in folder.iterdir()
-        for file in (path.rglob("*") if path.is_dir() else [path])
-        if file.is_file() and not any(map(_is_hidden, file.relative_to(folder).parts))
-    )
-    loose = [file.name for file in files if file.parent == folder]
-    if 0 < len(loose) < len(files):
-        log.warning("%s: left out %s, which no class folder holds", folder, listed(loose))
-        files = [file for file in files if file.parent != folder]
+    files = {_readable(file.relative_to(folder).as_posix()): file for file in _files_in(folder)}
     if not files:
         raise CeclcnnError("there are no files in it")
-
-    names = [_readable(file.relative_to(folder).as_posix()) for file in files]
-    folders = [name.split("/")[:-1] for name in names]
-    has_splits = all(len(parts) > 1 and fold(parts[0]) in SPLIT_NAMES for parts in folders)
-    roles = ["split", "label"] if has_splits else ["label"]
+    parts = [name for name in files if name.lower().endswith(".parquet")]
+    is_table = 2 * len(parts) >= sum(not name.startswith("_") for name in files) and parts
+    names = parts if is_table else [name for name in files if "/" in name] or list(files)
+    if others := sorted(name for name in files.keys() - set(names) if not name.startswith("_")):
+        log.warning("%s: left out %s", folder, listed(others))
+    if is_table:  # by length, so that part.10 follows part.9
+        return _parquet_parts({name: files[name] for name in sorted(parts, key=len)})
+    roles = ["split", "label"] if _has_splits(names) else ["label"]
 
     def rows() -> Iterator[Row]:
-        for number, (file, name, parts) in enumerate(zip(files, names, folders, strict=True), 1):
-            try:
-                yield number, (name, *(parts or [""])[: len(roles)], _text(file, encoding))
-            except CeclcnnError as error:
-                raise CeclcnnError(f"{name}: {error}") from None
+        for name in names:
+            with located(name), files[name].open("rb") as stream:
+                if files[name].stat().st_size > 4 * MAX_TEXT_CHARACTERS:
+                    raise too_long("the text")
+                text = "".join(read_lines(stream, encoding)).rstrip("\r\n")
+            yield 0, (name, *(name.split("/")[:-1] or [""])[: len(roles)], text), len(text)
 
-    return Table(["file", *roles, "text"], rows())
+    return (part.set_index("file", drop=False) for part in frames(["file", *roles, "text"], rows()))
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _SYSTEM_FILES
+def is_hidden(name: str) -> bool:
+    return any(part.startswith(".") or part.lower() in _SYSTEM_FILES for part in name.split("/"))
+
+
+def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Links are followed unless they lead back up, and a broken one is kept, to be reported."""
+    above = (*above, folder.resolve())
+    for path in sorted(path for path in folder.iterdir() if not is_hidden(path.name)):
+        if path.is_file() or not path.exists():
+            yield path
+        elif path.is_dir() and path.resolve() not in above:
+            yield from _files_in(path, above)
+
+
+def _has_splits(names: list[str]) -> bool:
+    splits = {n: SPLIT_NAMES.get(fold(n.split("/")[0])) for n in names if n.count("/") > 1}
+    strays = [name for name in names if not splits.get(name)]
+    if strays and "train" in splits.values():
+        raise CeclcnnError(f"all but {listed(strays)} lie in <split>/<class>/; move those")
+    return not strays
+
+
+def _parquet_parts(parts: dict[str, Path]) -> Iterator[pd.DataFrame]:
+    count = 0
+    for name, file in parts.items():
+        # Spark and pandas keep a column that they partition by in the folders' names.
+        pairs = [unquote(part).split("=", 1) for part in name.split("/")[:-1] if "=" in part]
+        keys = {key: value.replace("__HIVE_DEFAULT_PARTITION__", "") for key, value in pairs}
+        for frame in read_parquet(file, count + 1):
+            yield frame.assign(**keys)
+            count += len(frame)
 
 
 def _readable(name: str) -> str:
@@ -53,14 +82,3 @@ def _readable(name: str) -> str:
     except UnicodeEncodeError:
         raise CeclcnnError(f"the name {name!r} is not UTF-8; rename it") from None
     return unicodedata.normalize("NFC", name)  # macOS stores デ as テ and a mark
-
-
-def _text(file: Path, encoding: str | None) -> str:
-    lines, length = [], 0
-    with file.open("rb") as stream:
-        for line in read_lines(stream, encoding):
-            lines.append(line)
-            length += len(line)
-            if length > MAX_TEXT_CHARACTERS:
-                raise too_long("the text")
-    return "".join(lines).rstrip("\r\n")

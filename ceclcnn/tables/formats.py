@@ -1,115 +1,129 @@
 """Which reader a file gets: by the option, else its first bytes, its suffix or its first line."""
 
+import bz2
+import gzip
 import io
+import lzma
 import re
-from collections.abc import Iterator, Sequence
+import zipfile
+from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
+from typing import IO, Any
 
-from ceclcnn.errors import CeclcnnError
+import pandas as pd
+
+from ceclcnn.errors import CeclcnnError, listed, shown
+from ceclcnn.limits import HEADER_SEARCH_ROWS, MAX_UNPACKED_BYTES
 from ceclcnn.progress import log
-from ceclcnn.tables.columns import HEADER_SEARCH_ROWS, Table, shown
+from ceclcnn.table_options import TextOptions
+from ceclcnn.tables.columns import Layout
 from ceclcnn.tables.decoding import read_lines
-from ceclcnn.tables.delimited import locate_header, read_delimited
-from ceclcnn.tables.lines import (
-    FASTTEXT_PREFIX,
-    read_fasttext,
-    read_json_lines,
-    read_plain,
-)
+from ceclcnn.tables.delimited import DELIMITERS, locate_header, read_delimited
+from ceclcnn.tables.folder import is_hidden
+from ceclcnn.tables.lines import FASTTEXT_LABEL, read_fasttext, read_json, read_plain
+from ceclcnn.tables.parquet import read_parquet
 
-FORMATS = (
-    *("csv", "tsv", "tsv-quoted", "tsv-unquoted"),
-    *("jsonl", "parquet", "xlsx", "fasttext", "lines"),
-)
-_BY_SUFFIX = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".parquet": "parquet",
-    ".xlsx": "xlsx",
-}
-_BY_SIGNATURE = {b"PK\3\4": "xlsx", b"PAR1\x15": "parquet"}
-_REFUSED = {
-    b"\xd0\xcf\x11\xe0": "it is an old .xls workbook or has a password; save it as xlsx or CSV",
-    b"\x1f\x8b": "it is compressed with gzip; unpack it first",
-    b"%PDF-": "it is a PDF document; save its text as a text file",
-}
+FORMATS = (*DELIMITERS, "jsonl", "parquet", "xlsx", "fasttext", "lines")
+_BY_SUFFIX = {f".{format}": format for format in ("csv", "tsv", "jsonl", "parquet", "xlsx")}
+_BY_SUFFIX |= {".tab": "tsv", ".ndjson": "jsonl", ".json": "jsonl"}
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zX": lzma.open}
 _HEAD_CHARACTERS = 1 << 18
 
 
-def open_table(
-    stream: io.BufferedReader,
-    suffix: str,
-    required: Sequence[str],
-    encoding: str | None,
-    format: str | None,
-) -> Table:
-    if format is not None and format not in FORMATS:
-        raise CeclcnnError(f"{format!r} is not a format; the formats are {', '.join(FORMATS)}")
+def read_stream(
+    stream: Any, path: Path, layouts: list[Layout], options: TextOptions
+) -> Iterator[pd.DataFrame]:
+    if options.format not in (None, *FORMATS):
+        raise CeclcnnError(f"{options.format!r} is not a format; choose from {', '.join(FORMATS)}")
+    stream, path = _unpacked(stream, path)
     start = stream.peek(8)
-    for signature, cause in _REFUSED.items():
+    format = options.format or _BY_SUFFIX.get(path.suffix.lower())
+    if start.startswith(b"%PDF-"):
+        raise CeclcnnError("it is a PDF document; save its text as a text file")
+    if start.startswith(b"PAR1\x15") or format == "parquet":
+        return read_parquet(_seekable(stream))
+    if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or format == "xlsx":
+        from ceclcnn.tables.workbook import read_workbook  # slow to import
+
+        return read_workbook(_seekable(stream), layouts)
+    return _read_text(read_lines(stream, options.encoding), layouts, format)
+
+
+def _unpacked(stream: Any, path: Path) -> tuple[Any, Path]:
+    """The file within a compressed file or a zip that is no workbook, and its name."""
+    start = stream.peek(8)
+    for signature, unpack in _UNPACKERS.items():
         if start.startswith(signature):
-            raise CeclcnnError(cause)
-    signed = (name for signature, name in _BY_SIGNATURE.items() if start.startswith(signature))
-    format = format or next(signed, _BY_SUFFIX.get(suffix.lower()))
-    if format not in ("xlsx", "parquet"):
-        return _text_table(read_lines(stream, encoding), required, format)
-    # Both formats keep their index at the end, so a pipe has to be read whole.
-    seekable = stream if stream.seekable() else io.BytesIO(stream.read())
-    if format == "xlsx":
-        from ceclcnn.tables.workbook import read_workbook
-
-        return read_workbook(seekable, required)
-    from ceclcnn.tables.parquet import read_parquet
-
-    return read_parquet(seekable, required)
+            return unpack(stream), Path(path.stem)
+    if not start.startswith(b"PK\3\4"):
+        return stream, path
+    stream = _seekable(stream)
+    archive = zipfile.ZipFile(stream)
+    files = [name for name in archive.namelist() if name[-1:] != "/" and not is_hidden(name)]
+    if "[Content_Types].xml" in files:
+        stream.seek(0)
+        return stream, path
+    if len(files) != 1:
+        raise CeclcnnError(f"the zip holds {len(files)} files, not one: {listed(files)}; unpack it")
+    return archive.open(files[0]), Path(files[0])
 
 
-def _text_table(lines: Iterator[str], required: Sequence[str], format: str | None) -> Table:
+def _seekable(stream: IO[bytes]) -> IO[bytes]:
+    """Zips and Parquet keep their index at the end, so only a plain file can stay on disk."""
+    if isinstance(stream, io.BufferedReader) and stream.seekable():
+        return stream
+    content = stream.read(MAX_UNPACKED_BYTES + 1)
+    if len(content) > MAX_UNPACKED_BYTES:
+        raise CeclcnnError(f"it is over {MAX_UNPACKED_BYTES:,} bytes; save it as a plain file")
+    return io.BufferedReader(io.BytesIO(content))
+
+
+def _read_text(
+    lines: Iterator[str], layouts: list[Layout], format: str | None
+) -> Iterator[pd.DataFrame]:
     head, room = [], _HEAD_CHARACTERS
     for line in lines:
         head.append(line)
         room -= len(line)
         if room < 0 or len(head) == HEADER_SEARCH_ROWS:
             break
+    # Excel's way to state the delimiter. It does not show that line, nor count it.
+    stated = re.fullmatch(r'"?sep=([^"\r\n])"?[,;\s]*', head[0], re.I) if head else None
+    if stated and format in (None, *DELIMITERS):
+        head, format = head[1:], format or "csv"
     lines = chain(head, lines)
     head = [line[:_HEAD_CHARACTERS] for line in head]
-    format = format or _format_of(head, required)
+    format = format or _format_of(head, layouts)
     if format == "jsonl":
-        return read_json_lines(lines, required)
+        return read_json(lines, layouts)
     if format == "fasttext":
         return read_fasttext(lines)
     if format == "lines":
-        return read_plain(lines, required[0] if len(required) == 1 else "text")
-    return read_delimited(head, lines, required, format)
+        return read_plain(lines, layouts[-1].names[0])
+    return read_delimited(head, lines, layouts, format, stated[1] if stated else DELIMITERS[format])
 
 
-def _format_of(head: list[str], required: Sequence[str]) -> str:
+def _format_of(head: list[str], layouts: list[Layout]) -> str:
     filled = [line for line in head if line.strip()]
     first = filled[0] if filled else ""
-    if re.match(r'\s*\{\s*"', first):
+    if re.match(r'\s*(\[\s*)?\{\s*"', "".join(filled[:3])):
         return "jsonl"
-    if re.search(rf"(^|\s){FASTTEXT_PREFIX}", first):
+    if FASTTEXT_LABEL.search(first):
         return "fasttext"
-    if len(required) != 1:
-        return "tsv"
+    header = locate_header(head, layouts, DELIMITERS["tsv"])
+    has_tabs = header.delimiter == "\t" if header else "\t" in first
+    may_be_lines = len(layouts[-1].names) == 1 and not layouts[-1].names[0].isdecimal()
     # Among plain lines, one that happens to read "text" must not hide those above it.
-    header = locate_header(head, required, "tsv")
-    if header and not header.title_rows:
-        return "tsv" if header.delimiter == "\t" else "csv"
+    is_table = not header.title_rows if header else has_tabs and not layouts[0].header
+    if is_table or not may_be_lines:
+        return "tsv" if has_tabs else "csv"
     if header and len(header.names) > 1:
         raise CeclcnnError(
             f"row {header.row} may be a header below a title, or one more line of text; "
             "say which with --format csv or --format lines"
         )
-    for delimiter in ",\t":
-        if len(filled) > 1 and all(delimiter in line for line in filled):
-            log.warning(
-                "reading each whole line as a text, since the first (%s) names no column %r",
-                *(shown(first.strip()), required[0]),
-            )
-            break
+    if len(filled) > 1 and any(all(mark in line for line in filled) for mark in ",\t"):
+        cause = f"the first ({shown(first.strip())}) names no column {listed(layouts[0].names)}"
+        log.warning("reading each whole line as a text, since %s; see --no-header", cause)
     return "lines"

@@ -1,58 +1,40 @@
-"""Parquet, with every value turned into the string that a person would write for it."""
+"""Parquet, in and out, with every column in its own type."""
 
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import BinaryIO
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.tables.columns import Row, Table, find_column
-
-_READ_BYTES = 1 << 22
-_READ_ROWS = 4096
+from ceclcnn.tables.cells import BATCH_CHARACTERS, BATCH_ROWS, strings
 
 
-def read_parquet(stream: BinaryIO, required: Sequence[str]) -> Table:
-    with _damage_reported():
-        file = pq.ParquetFile(stream, buffer_size=_READ_BYTES, pre_buffer=False)
-        schema = file.schema_arrow
-    for name in required:
-        position = find_column(schema.names, name)
-        if position is not None and pa.types.is_nested(schema.types[position]):
-            raise CeclcnnError(f"the column {name!r} holds several values a row; it takes one")
-    return Table(schema.names, _rows(file))
+def read_parquet(source: IO[bytes] | Path, first_row: int = 1) -> Iterator[pd.DataFrame]:
+    file = pq.ParquetFile(source, buffer_size=BATCH_CHARACTERS, pre_buffer=False)
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    row_bytes = max((group.total_byte_size // (group.num_rows + 1) for group in groups), default=0)
+    size = min(BATCH_ROWS, 1 + BATCH_CHARACTERS // (row_bytes + 1))
+    empty = [] if file.metadata.num_rows else [file.schema_arrow.empty_table()]
+    for batch in chain(file.iter_batches(size, use_threads=False), empty):
+        frame = batch.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+        yield frame.set_axis(range(first_row, first_row + len(frame)))
+        first_row += len(frame)
 
 
-def _rows(file: pq.ParquetFile) -> Iterator[Row]:
-    number = 1
-    with _damage_reported():
-        for position in range(file.num_row_groups):
-            group = file.metadata.row_group(position)
-            size = min(_READ_ROWS, 1 + _READ_BYTES * group.num_rows // (group.total_byte_size + 1))
-            for batch in file.iter_batches(size, [position], use_threads=False):
-                yield from enumerate(zip(*map(_strings, batch.columns), strict=True), number)
-                number += batch.num_rows
-
-
-def _strings(values: pa.Array) -> list[str]:
-    try:
-        # Arrow writes the float 1.0 as 1, which is what an integer column with gaps held.
-        return values.cast(pa.large_string()).fill_null("").to_pylist()
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-        if not pa.types.is_nested(values.type) and values.type in (pa.binary(), pa.large_binary()):
-            raise CeclcnnError("a column holds bytes that are not UTF-8; leave it out") from None
-        return [
-            "" if value is None else json.dumps(value, ensure_ascii=False, default=str)
-            for value in values.to_pylist()
-        ]
-
-
-@contextmanager
-def _damage_reported() -> Iterator[None]:
-    try:
-        yield
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise CeclcnnError(f"it is damaged or is not Parquet ({error})") from None
+def write_parquet(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
+    """A column from another format has no one type that later rows must keep, so it is text."""
+    tables = (
+        pa.table({name: strings(v) if v.dtype == object else v for name, v in frame.items()})
+        for frame in frames
+    )
+    first = next(tables)
+    with pq.ParquetWriter(stream, first.schema) as writer:
+        for table in chain([first], tables):
+            try:
+                writer.write_table(table.cast(first.schema))
+            except pa.ArrowException as error:
+                raise CeclcnnError(f"the parts differ in type ({error}); write CSV") from None

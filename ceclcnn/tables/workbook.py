@@ -1,174 +1,162 @@
-"""Excel workbooks: the one visible sheet that has the wanted columns, with cells as shown."""
+"""Excel workbooks, in and out. The one visible sheet with the wanted columns is read, as shown."""
 
-import datetime
 import re
-import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
 from itertools import chain, islice
-from typing import Any, BinaryIO
-from xml.parsers import expat
+from operator import length_hint
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
-from openpyxl import load_workbook
-from openpyxl.cell.read_only import EMPTY_CELL
+import pandas as pd
+from lxml import etree
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+from xlsxwriter import Workbook, exceptions
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
-from ceclcnn.errors import CeclcnnError
-from ceclcnn.limits import MAX_UNPACKED_BYTES
-from ceclcnn.tables.columns import (
-    HEADER_SEARCH_ROWS,
-    Row,
-    Table,
-    find_column,
-    find_header,
-    listed,
-    missing_columns,
-    shown,
-)
+from ceclcnn.errors import CeclcnnError, listed
+from ceclcnn.limits import HEADER_SEARCH_ROWS, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from ceclcnn.tables.cells import Row, Unusable, as_text, frames, strings
+from ceclcnn.tables.columns import Layout, find_header, missing_columns, note_titles, numbered
 
-_LAST_ROW = 1 << 20
-_ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-Fa-f])_")
-_FIXED_DIGITS = re.compile(r"(0+)(?:\.(0+))?")
+_FIXED_DIGITS = re.compile(r"0+(\.0+)?")
+_DATES = {date: "yyyy-mm-dd", **dict.fromkeys([datetime, pd.Timestamp], "yyyy-mm-dd hh:mm:ss")}
+_Notes = dict[int, dict[int, str]]
+"""By row and column, a format such as 00, or a formula that has no saved result."""
 
 
-class _Uncomputed(str):
-    """A formula that a program wrote and no spreadsheet has yet worked out."""
+def read_workbook(stream: IO[bytes], layouts: list[Layout]) -> Iterator[pd.DataFrame]:
+    if archive := stream.read(2) == b"PK" and zipfile.ZipFile(stream):  # .xls is no zip
+        _check(archive)
+    stream.seek(0)
+    try:
+        sheet, head, start = _chosen_sheet(CalamineWorkbook.from_filelike(stream), layouts)
+        notes = _notes(archive, sheet.name) if archive else {}
+    except (CalamineError, etree.LxmlError, LookupError, AttributeError) as error:
+        raise CeclcnnError(f"it is damaged, locked, or not a workbook ({error})") from None
+    names = head[start - 1] if start else numbered(len(head[0]))
+    note_titles(sum(map(any, head[:start][:-1])))
+    return frames(names, _rows(sheet, start, notes))
 
 
-def read_workbook(stream: BinaryIO, required: Sequence[str]) -> Table:
-    with _damage_reported():
-        _check_archive(zipfile.ZipFile(stream))
-        book = _load(stream, results=True)
-    tables, heads = {}, []
-    for sheet in book.worksheets:
-        if sheet.sheet_state != "visible":
-            continue
-        rows = _sheet_rows(sheet, _formula_rows(stream, sheet.title))
-        head = list(islice(rows, HEADER_SEARCH_ROWS))
-        heads += head
-        position = find_header(head, required)
-        if position is not None:
-            names = head[position]
-            body = enumerate(chain(head[position + 1 :], rows), position + 2)
-            titles = sum(map(any, head[:position]))
-            tables[sheet.title] = Table(names, _body(body, names, required), titles)
-    if not tables:
-        raise missing_columns(heads, required)
-    if len(tables) > 1:
-        raise CeclcnnError(
-            f"the sheets {listed(list(tables))} all have the wanted columns; "
-            "hide all but one, or save one as a file of its own"
-        )
-    return tables.popitem()[1]
-
-
-def _load(stream: BinaryIO, *, results: bool) -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
-        return load_workbook(stream, read_only=True, data_only=results, keep_links=False)
-
-
-def _check_archive(archive: zipfile.ZipFile) -> None:
-    # zipfile never yields more of a member than its declared size.
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > MAX_UNPACKED_BYTES:
-        raise CeclcnnError(
-            f"it unpacks to {unpacked:,} bytes and the limit is {MAX_UNPACKED_BYTES:,}; "
-            "save it as CSV"
-        )
-    for member in archive.infolist():
-        with archive.open(member) as part:
-            _refuse_document_type(part)
-
-
-def _refuse_document_type(part: Any) -> None:
-    """Entities are declared in a DOCTYPE, which can only stand before the first element."""
-
-    def refuse(*_: object) -> None:
+def _check(archive: zipfile.ZipFile) -> None:
+    if (size := sum(part.file_size for part in archive.infolist())) > MAX_UNPACKED_BYTES:
+        raise CeclcnnError(f"it unpacks to {size:,} bytes and the limit is {MAX_UNPACKED_BYTES:,}")
+    parts = (name for name in archive.namelist() if name.endswith(".xml"))
+    if any(b"<!DOCTYPE" in archive.open(name).read(1 << 16) for name in parts):
         raise CeclcnnError("it declares XML entities, which Excel never does; save it again")
 
-    elements = []
-    parser = expat.ParserCreate()
-    parser.StartDoctypeDeclHandler = refuse
-    parser.StartElementHandler = lambda name, _: elements.append(name)
-    with suppress(expat.ExpatError):  # pictures and other parts that are not XML
-        while not elements and (block := part.read(1 << 16)):
-            parser.Parse(block)
+
+def _chosen_sheet(book: Any, layouts: list[Layout]) -> tuple[Any, list[list[str]], int]:
+    """The sheet, its first rows as text, and the position of its first row of data."""
+    visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    headed, filled, heads = {}, {}, []
+    for sheet in (book.get_sheet_by_name(name, load_merged_cells=True) for name in visible):
+        rows = sheet.to_python(skip_empty_area=False, nrows=HEADER_SEARCH_ROWS)
+        heads += (head := [list(map(as_text, cells)) for cells in rows])
+        if (position := find_header(head, layouts)) is not None:
+            headed[sheet.name] = sheet, head, position + 1
+        elif head and not layouts[0].header:
+            filled[sheet.name] = sheet, head, 0
+    if not (found := headed or filled):
+        raise missing_columns(heads, layouts)
+    if len(found) > 1:
+        raise CeclcnnError(f"the sheets {listed([*found])} all have the columns; hide all but one")
+    return found.popitem()[1]
 
 
-def _formula_rows(stream: BinaryIO, title: str) -> Iterator[tuple[int, Any]]:
-    """A second view of the sheet. It is lazy, so only sheets with blank cells pay for it."""
-    sheet = _load(stream, results=False)[title]
-    sheet.reset_dimensions()
-    yield from enumerate(sheet.iter_rows(), 1)
+def _notes(archive: zipfile.ZipFile, name: str) -> _Notes:
+    """What Calamine does not tell of a sheet."""
+
+    def elements(part: str, tag: str) -> Iterator[Any]:
+        with suppress(KeyError), archive.open("xl/" + part.removeprefix("/xl/")) as source:
+            for _, found in etree.iterparse(source, tag="{*}" + tag, resolve_entities=False):
+                yield found
+                found.clear()
+
+    links = {e.get("name"): e.xpath("@*[local-name()='id']") for e in elements("workbook.xml", "*")}
+    parts = {e.get("Id"): e.get("Target") for e in elements("_rels/workbook.xml.rels", "*")}
+    codes = {e.get("numFmtId"): e.get("formatCode", "") for e in elements("styles.xml", "numFmt")}
+    uses = [style.get("numFmtId") for e in elements("styles.xml", "cellXfs") for style in e]
+    styles = [codes.get(use, "0.00" if use == "2" else "") for use in uses]  # 2 is built in
+    fixed = {str(at): style for at, style in enumerate(styles) if _FIXED_DIGITS.fullmatch(style)}
+    notes: _Notes = defaultdict(dict)
+    number = 0
+    for row in elements(parts[links[name][0]], "row"):
+        number, place = int(row.get("r", number + 1)), -1
+        for cell in row if fixed or row.find("*/{*}f") is not None else ():
+            place = xl_cell_to_rowcol(cell.get("r"))[1] if cell.get("r") else place + 1
+            value, formula = cell.findtext("{*}v"), cell.findtext("{*}f")
+            if value and cell.get("s", "0") in fixed:
+                notes[number][place] = fixed[cell.get("s", "0")]
+            elif formula is not None and not value and (value, cell.get("t")) != ("", "str"):
+                notes[number][place] = f"={formula}"
+    return notes
 
 
-def _sheet_rows(sheet: Any, formula_rows: Iterator[tuple[int, Any]]) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some programs declare a smaller range than they fill
-    with _damage_reported():
-        for number, row in enumerate(sheet.iter_rows(), 1):
-            if number > _LAST_ROW:
-                raise CeclcnnError(f"it has rows past Excel's last, {_LAST_ROW:,}; save it as CSV")
-            cells = [_as_shown(cell) for cell in row]
-            if any(map(_may_be_uncomputed, row)):
-                formulas = next(cells for at, cells in formula_rows if at == number)
-                for place, (cell, formula) in enumerate(zip(row, formulas, strict=True)):
-                    if _may_be_uncomputed(cell) and formula.data_type == "f":
-                        cells[place] = _Uncomputed(getattr(formula.value, "text", formula.value))
-            while cells and not cells[-1]:
-                cells.pop()
-            yield cells
+def _rows(sheet: Any, start: int, notes: _Notes) -> Iterator[Row]:
+    indent, width = [None] * sheet.start[1], sheet.end[1] + 1
+    height = max([sheet.end[0] + 1, *notes])
+    if height * width > MAX_SHEET_CELLS:
+        raise CeclcnnError(f"its sheet spans over {MAX_SHEET_CELLS:,} cells; delete the stray ones")
+    merges = defaultdict(list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        merges[top + 1].append((left, bottom + 1))
+    merged: dict[int, tuple[int, object]] = {}
+    rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), start, None)
+    for number in range(start + 1, height + 1):
+        cells = indent + next(rows, [None] * sheet.width)
+        if number in notes or not {CellError, bool}.isdisjoint(map(type, cells)):
+            cells = [_as_shown(value, number, at, notes) for at, value in enumerate(cells)]
+        # A merged range holds its value once, and shows it beside each row that has any other.
+        if merged and cells.count(None) < width:
+            merged = {at: merge for at, merge in merged.items() if merge[0] >= number}
+            cells = [merged[at][1] if at in merged else value for at, value in enumerate(cells)]
+        merged |= {at: (bottom, cells[at]) for at, bottom in merges.get(number, ()) if at < width}
+        yield number, cells, sum(map(length_hint, cells))
 
 
-def _may_be_uncomputed(cell: Any) -> bool:
-    return cell.value is None and cell.data_type == "n" and cell is not EMPTY_CELL
+def _as_shown(value: Any, number: int, place: int, notes: _Notes) -> object:
+    note = notes.get(number, {}).get(place, "")
+    if isinstance(value, CellError) or note.startswith("="):
+        return Unusable(getattr(value, "value", note), xl_rowcol_to_cell(number - 1, place))
+    # The number 1 under the format 00 is the label 01. Nothing is ever rounded away.
+    if note and type(value) in (int, float):
+        padded = f"{value:0{len(note)}.{len(note.partition('.')[2])}f}"
+        return padded if float(padded) == value else value
+    return str(value).upper() if type(value) is bool else value
 
 
-def _body(rows: Iterator[Row], names: list[str], required: Sequence[str]) -> Iterator[Row]:
-    """Empty rows count only when a filled one follows: formatting alone leaves many at the end."""
-    wanted = {find_column(names, name) for name in required}
-    empty = []
-    for number, cells in rows:
-        if not cells:
-            empty.append(number)
-            continue
-        yield from ((gap, [""] * len(names)) for gap in empty)
-        empty.clear()
-        names.extend([""] * (len(cells) - len(names)))
-        for place, cell in enumerate(cells):
-            if isinstance(cell, _Uncomputed) and place in wanted:
-                raise CeclcnnError(
-                    f"row {number} has the formula {shown(cell)} with no saved result; "
-                    "open the file in Excel and save it, or store the cell as text"
-                )
-        yield number, [*cells, *[""] * (len(names) - len(cells))]
+def write_workbook(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
+    with TemporaryDirectory() as folder:
+        book = Workbook(stream, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        sheet, row = book.add_worksheet(), 0
+        styles = {kind: book.add_format({"num_format": code}) for kind, code in _DATES.items()}
 
+        def write(place: int, value: Any, text: str) -> int:
+            # Excel keeps 15 digits, no time zone, and no day before 1900.
+            if type(value) in (int, float, Decimal) and text and abs(float(text)) < 1e15:
+                return sheet.write_number(row, place, float(text))
+            if type(value) in styles and value.year > 1900 and not getattr(value, "tzinfo", None):
+                return sheet.write_datetime(row, place, value, styles[type(value)])
+            if type(value) is bool:
+                return sheet.write_boolean(row, place, value)
+            return sheet.write_string(row, place, text) if text else 0
 
-def _as_shown(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, str):
-        return _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), value)
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        # The number 1 under the format 00 is the label 01. Nothing is ever rounded away.
-        if digits := _FIXED_DIGITS.fullmatch(cell.number_format):
-            padded = f"{value:0{len(digits[0])}.{len(digits[2] or '')}f}"
-            if float(padded) == value:
-                return padded
-        return str(value).removesuffix(".0")
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return str(value)
-
-
-@contextmanager
-def _damage_reported() -> Iterator[None]:
-    try:
-        yield
-    except CeclcnnError:
-        raise
-    except Exception as error:  # openpyxl meets a damaged part with almost any kind of exception
-        raise CeclcnnError(f"it is damaged or is not an xlsx workbook ({error})") from None
+        for frame in frames:
+            sheet.set_column(0, frame.shape[1] - 1, 20)  # a date in a narrow column shows as ####
+            cells = [zip(v, strings(v).to_pylist(), strict=True) for _, v in frame.items()]
+            header = [] if row else [(1, *zip(frame, frame, strict=True))]
+            for number, *pairs in chain(header, zip(frame.index, *cells, strict=True)):
+                if any(write(place, *pair) for place, pair in enumerate(pairs)):
+                    most = "16,384 cells of 32,767 characters"
+                    raise CeclcnnError(f"row {number} is past a sheet's {most}; write CSV instead")
+                row += 1
+        try:
+            book.close()
+        except exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the system's own error, such as a full disk

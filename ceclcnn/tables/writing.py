@@ -1,52 +1,95 @@
-"""Result tables, written a batch at a time as UTF-8 CSV or JSON Lines.
+"""Result tables, written a batch at a time in the format that a file's suffix names.
 
-Rows are assembled column by column in Arrow, so no Python code runs for each cell of a CSV.
+Lines are assembled column by column in Arrow, so no Python code runs for each cell of a CSV.
 """
 
+import codecs
 import json
-from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from decimal import Decimal
+from itertools import accumulate, tee
+from pathlib import Path
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ceclcnn.errors import CeclcnnError
+from ceclcnn.errors import CeclcnnError, listed
+from ceclcnn.limits import MAX_SHEET_ROWS
+from ceclcnn.outputs import is_stream, replacing
+from ceclcnn.tables.batches import Batch
+from ceclcnn.tables.cells import strings
+from ceclcnn.tables.parquet import write_parquet
 
 # A spreadsheet runs a cell that starts so, even after spaces; Japanese Excel also in full width.
 _FORMULA = r"^(?:[\t\r]|[\s\p{Z}]*[-=+@－＝＋＠])"
-_NUMBER = r"^ *[-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%? *$"
+_NUMBER_OR_SIGNS = r"^ *(?:[-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%?|[-+－＋/]+) *$"
 # Semicolons and tabs are quoted too: a spreadsheet that splits there would start a new cell.
 _NEEDS_QUOTES = '[",;\t\r\n]'
+_UNWRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".gz", ".bz2", ".xz")
 _json_string = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def write_csv(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
+def write_results(
+    batches: Iterable[Batch], answer: Callable[[list[str]], Any], path: Path | None, *, jsonl: bool
+) -> None:
+    """The input's rows, each followed by the columns that `answer` gives for the texts."""
+    if path and path.suffix.lower() == ".xlsx" and not jsonl:
+        batches, ahead = tee(batches)  # so that too many rows are refused before any work
+        if any(n >= MAX_SHEET_ROWS for n in accumulate(len(batch.rows) for batch in ahead)):
+            raise CeclcnnError(f"a sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV or Parquet")
+    frames = (with_columns(rows, answer(wanted["text"].tolist())) for rows, wanted, _ in batches)
+    write_table(frames, path, jsonl=jsonl)
+
+
+def write_table(frames: Iterable[pd.DataFrame], path: Path | None, *, jsonl: bool = False) -> None:
+    """With no `path`, to standard output. A suffix that names no format gets CSV."""
+    suffix = ".jsonl" if jsonl else path.suffix.lower() if path else ""
+    if suffix in _UNWRITTEN:
+        raise CeclcnnError(f"results go to .csv, .tsv, .xlsx, .parquet or .json(l), not {suffix}")
+    with ExitStack() as stack:
+        stream: IO[bytes] = sys.stdout.buffer
+        if path:
+            stream = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
+        if suffix in (".jsonl", ".ndjson"):
+            stream.writelines(text + b"\n" for text in _json_objects(frames, b"\n"))
+        elif suffix == ".json":
+            stream.write(b"[")
+            for count, text in enumerate(_json_objects(frames, b",\n")):
+                stream.write(b",\n" * bool(count) + text)
+            stream.write(b"]\n")
+        elif suffix == ".parquet":
+            write_parquet(_alike(frames), stream)
+        elif suffix == ".xlsx":
+            from ceclcnn.tables.workbook import write_workbook  # slow to import
+
+            write_workbook(_alike(frames), stream)
+        else:
+            if path and not is_stream(path):
+                stream.write(codecs.BOM_UTF8)  # or Excel would read it in the local encoding
+            write_csv(frames, stream, "\t" if suffix in (".tsv", ".tab") else ",")
+        stream.flush()
+
+
+def write_csv(frames: Iterable[pd.DataFrame], stream: IO[bytes], delimiter: str = ",") -> None:
     """One header, then every frame's rows. A cell that would be a formula gets a leading '."""
-    header = None
-    for frame, names in _named(frames):
-        if header is None:
-            header = names
-            _write_lines([_csv_cells(pa.array([name], pa.string())) for name in names], stream)
-        elif names != header:
-            new = ", ".join(repr(name) for name in names if name not in header)
-            raise CeclcnnError(
-                f"the column {new} first appears after row {frame.index[0] - 1:,}, too late for "
-                "the CSV header; write JSON Lines instead"
-            )
-        _write_lines([_csv_cells(values) for values in _columns(frame)], stream)
+    for count, frame in enumerate(_alike(frames)):
+        if not count:
+            names = _csv_cells(pd.Series(frame.columns)).to_pylist()
+            stream.write(f"{delimiter.join(names)}\n".encode())
+        cells = [_csv_cells(values) for _, values in frame.items()]
+        lines = _joined(pc.binary_join_element_wise(*cells, delimiter), "\n")
+        stream.write(b"".join(lines.cast(pa.binary()).to_pylist()))
 
 
-def write_json_lines(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
-    """One object a row. Strings stay strings, and a number that is not finite becomes null."""
-    for frame, names in _named(frames):
-        members = [
-            _joined(f"{_json_string(name)}:", _json_values(values))
-            for name, values in zip(names, _columns(frame), strict=True)
-        ]
-        members[0] = _joined("{", members[0])
-        members[-1] = _joined(members[-1], "}")
-        _write_lines(members, stream)
+def _json_objects(frames: Iterable[pd.DataFrame], separator: bytes) -> Iterator[bytes]:
+    for frame in filter(len, map(_renamed, frames)):
+        members = [_joined(f"{_json_string(name)}:", _json_values(v)) for name, v in frame.items()]
+        objects = _joined("{", pc.binary_join_element_wise(*members, ","), "}")
+        yield separator.join(objects.cast(pa.binary()).to_pylist())
 
 
 def unguarded(cell: str) -> str:
@@ -57,46 +100,44 @@ def unguarded(cell: str) -> str:
 
 def with_columns(frame: pd.DataFrame, added: dict[str, object]) -> pd.DataFrame:
     """`frame`, then the `added` columns. An input column of the same name becomes input_<name>."""
-    taken = {*frame.columns, *added}
-    names = []
-    for name in frame.columns:
-        if name in added:
-            while name in taken:
-                name = f"input_{name}"
-        names.append(name)
+    taken, names = {*frame.columns, *added}, list(frame.columns)
+    for place in (place for place, name in enumerate(frame.columns) if name in added):
+        while names[place] in taken:
+            names[place] = f"input_{names[place]}"
     # Values go by position: a Series brings an index of its own, which is not the file's rows.
     results = pd.DataFrame(added).set_axis(frame.index)
     return pd.concat([frame.set_axis(names, axis="columns"), results], axis="columns")
 
 
-def _named(frames: Iterable[pd.DataFrame]) -> Iterator[tuple[pd.DataFrame, list[str]]]:
+def _renamed(frame: pd.DataFrame) -> pd.DataFrame:
     """Repeated names are numbered, since JSON and most CSV readers would keep only one."""
-    for frame in frames:
-        given, names = set(frame.columns), dict[str, None]()
-        for name in frame.columns:
-            unique, count = name, 1
-            while unique in names or (count > 1 and unique in given):
-                count += 1
-                unique = f"{name}_{count}"
-            names[unique] = None
-        yield frame, list(names)
+    given, names = set(frame.columns), dict[str, None]()
+    for name in frame.columns:
+        unique, count = name, 1
+        while unique in names or (count > 1 and unique in given):
+            count += 1
+            unique = f"{name}_{count}"
+        names[unique] = None
+    return frame.set_axis(list(names), axis="columns")
 
 
-def _columns(frame: pd.DataFrame) -> list[pa.Array]:
-    return [pa.array(values) for _, values in frame.items()]
+def _alike(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """For formats that name their columns once, at the start."""
+    header: list[str] = []
+    for frame in map(_renamed, frames):
+        header = header or list(frame)
+        if changed := sorted({*header} ^ {*frame}):
+            raise CeclcnnError(f"only some rows have {listed(changed)}; write JSON Lines instead")
+        yield frame[header]
 
 
-def _is_number(values: pa.Array) -> bool:
-    return pa.types.is_integer(values.type) or pa.types.is_floating(values.type)
-
-
-def _csv_cells(values: pa.Array) -> pa.Array:
-    cells = values.cast(pa.string()).fill_null("")
-    if _is_number(values):
+def _csv_cells(column: pd.Series) -> pa.Array:
+    cells = strings(column)
+    if column.dtype.kind in "biuf":
         return cells
     is_formula = pc.match_substring_regex(cells, _FORMULA)
     if pc.any(is_formula).as_py():
-        is_formula = pc.and_not(is_formula, pc.match_substring_regex(cells, _NUMBER))
+        is_formula = pc.and_not(is_formula, pc.match_substring_regex(cells, _NUMBER_OR_SIGNS))
         cells = pc.if_else(is_formula, _joined("'", cells), cells)
     needs_quotes = pc.match_substring_regex(cells, _NEEDS_QUOTES)
     if pc.any(needs_quotes).as_py():
@@ -105,20 +146,22 @@ def _csv_cells(values: pa.Array) -> pa.Array:
     return cells
 
 
-def _json_values(values: pa.Array) -> pa.Array:
-    if _is_number(values):
-        return pc.if_else(pc.is_finite(values), values.cast(pa.string()), "null").fill_null("null")
-    strings = values.cast(pa.string())
-    if pc.any(pc.match_substring_regex(strings, r'["\\\x00-\x1f]')).as_py():
-        return pa.array(map(_json_string, strings.to_pylist()), pa.string())
-    return _joined('"', strings, '"').fill_null("null")
+def _json_values(column: pd.Series) -> pa.Array:
+    """Each value in its own type, where JSON has it. A number that is not finite becomes null."""
+    cells = strings(column)
+    if column.dtype.kind in "biuf" or pd.api.types.infer_dtype(column) == "integer":
+        return pc.if_else(pc.is_in(cells, pa.array(["", "inf", "-inf"])), "null", cells)
+    is_text = pd.api.types.is_string_dtype(column) and not column.hasnans
+    if is_text and not pc.any(pc.match_substring_regex(cells, r'["\\\x00-\x1f]')).as_py():
+        return _joined('"', cells, '"')
+    return pa.array(map(_json_value, column.tolist(), cells.to_pylist()), pa.string())
+
+
+def _json_value(value: object, text: str) -> str:
+    if isinstance(value, int | float | Decimal | list | dict):
+        return text or "null"
+    return "null" if value is None or value is pd.NA else _json_string(text)
 
 
 def _joined(*parts: "pa.Array | str") -> pa.Array:
     return pc.binary_join_element_wise(*parts, "")
-
-
-def _write_lines(columns: list[pa.Array], stream: BinaryIO) -> None:
-    lines = _joined(pc.binary_join_element_wise(*columns, ","), "\n")
-    stream.write(b"".join(lines.cast(pa.binary()).to_pylist()))
-    stream.flush()

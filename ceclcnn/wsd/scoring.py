@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ceclcnn.errors import CeclcnnError
+from ceclcnn.errors import CeclcnnError, located
 from ceclcnn.tables.decoding import read_lines
 
 GRAINS = ("fine", "mixed", "coarse")
@@ -61,9 +61,9 @@ def _credit(answer: str, right: tuple[str, ...], grain: str, senses: SenseMap) -
     return min(credit, 1.0)
 
 
-def read_key(path: Path) -> Key:
+def read_key(path: Path, encoding: str | None = None) -> Key:
     key: Key = {}
-    for place, fields in _lines(path):
+    for place, fields in _lines(path, encoding):
         if len(fields) < 3:
             raise CeclcnnError(f"{place}: expected 'word id sense', and found {fields}")
         key.setdefault((fields[0], fields[1]), tuple(dict.fromkeys(fields[2:])))
@@ -72,10 +72,10 @@ def read_key(path: Path) -> Key:
     return key
 
 
-def read_answers(path: Path) -> Answers:
+def read_answers(path: Path, encoding: str | None = None) -> Answers:
     """Of two lines for one instance the first counts, and a line with no sense is no attempt."""
     answers: Answers = {}
-    for place, fields in _lines(path):
+    for place, fields in _lines(path, encoding):
         if len(fields) < 2:
             raise CeclcnnError(f"{place}: expected 'word id sense', and found {fields}")
         answers.setdefault((fields[0], fields[1]), _weights(fields[2:], place))
@@ -108,9 +108,9 @@ def _sense_and_weight(tag: str, place: str) -> tuple[str, float | None]:
     raise CeclcnnError(f"{place}: in {tag!r}, what follows '/' must be a weight of 0 or more")
 
 
-def read_sense_map(path: Path) -> SenseMap:
+def read_sense_map(path: Path, encoding: str | None = None) -> SenseMap:
     senses: SenseMap = {}
-    for place, (sense, *path_up) in _lines(path):
+    for place, (sense, *path_up) in _lines(path, encoding):
         counts, ancestors = path_up[::2], path_up[1::2]
         valid = all(count.isdecimal() and len(count) < 10 and int(count) > 0 for count in counts)
         if len(counts) != len(ancestors) or not valid:
@@ -121,15 +121,12 @@ def read_sense_map(path: Path) -> SenseMap:
     return senses
 
 
-def text_lines(path: Path) -> list[str]:
-    with path.open("rb") as stream:
-        try:
-            return list(read_lines(stream, None))
-        except CeclcnnError as error:
-            raise CeclcnnError(f"{path}: {error}") from None
+def text_lines(path: Path, encoding: str | None = None) -> list[str]:
+    with path.open("rb") as stream, located(path):
+        return list(read_lines(stream, encoding, japanese=True))
 
 
-def _lines(path: Path) -> Iterator[tuple[str, list[str]]]:
-    for number, line in enumerate(text_lines(path), start=1):
+def _lines(path: Path, encoding: str | None) -> Iterator[tuple[str, list[str]]]:
+    for number, line in enumerate(text_lines(path, encoding), start=1):
         if fields := line.partition("!!")[0].split():
             yield f"{path}, line {number}", fields

@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
-from ceclcnn.tables import read_batches
+from ceclcnn.table_options import TrainingOptions
+from ceclcnn.tables import read_batches, read_labelled
+from ceclcnn.tables.cells import strings
 
 
 @pytest.fixture
@@ -19,9 +23,23 @@ def saved(tmp_path):
 
 @pytest.fixture(scope="session")
 def whole():
-    """Reads every batch of a file into one frame."""
+    """Reads every batch of a file into one frame of strings."""
 
     def read(path, required=("text",), **options):
-        return pd.concat(read_batches(path, required=required, **options))
+        frame = pd.concat(read_batches(path, required=required, **options))
+        cells = zip(*(strings(values).to_pylist() for _, values in frame.items()), strict=True)
+        return pd.DataFrame(list(cells), frame.index, frame.columns)
 
     return read
+
+
+@pytest.fixture(scope="session")
+def labelled():
+    """Reads a file as training does."""
+    return lambda path, **options: read_labelled(path, TrainingOptions(**options))
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """Small model-written files, as spreadsheets and other programs save them."""
+    return Path(__file__).parent / "samples"

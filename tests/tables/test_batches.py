@@ -6,12 +6,18 @@ import pandas as pd
 import pytest
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.tables import batches, column, read_batches, read_table
+from ceclcnn.table_options import TextOptions
+from ceclcnn.tables import batches, cells, read_batches, read_table, read_texts
+
+
+def texts(path, remembered=None, **options):
+    read = read_texts(path, TextOptions(**options), remembered)
+    return [text for batch in read for text in batch.wanted["text"]]
 
 
 def test_batches_are_bounded_in_rows_and_characters_and_lose_nothing(saved, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_ROWS", 3)
-    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 10)
+    monkeypatch.setattr(cells, "BATCH_ROWS", 3)
+    monkeypatch.setattr(cells, "BATCH_CHARACTERS", 10)
     texts = ["猫", "", "犬", "鮫", "長" * 50, "中" * 6, "中" * 6]
     frames = list(read_batches(saved("a.txt", "\n".join(texts)), required=["text"]))
     assert [len(frame) for frame in frames] == [3, 1, 1, 1, 1]
@@ -19,13 +25,13 @@ def test_batches_are_bounded_in_rows_and_characters_and_lose_nothing(saved, monk
 
 
 def test_wide_rows_come_in_smaller_batches(saved, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_CELLS", 250)
+    monkeypatch.setattr(cells, "BATCH_CELLS", 250)
     path = saved("a.csv", "text" + "," * 99 + "\n" + ("," * 99 + "\n") * 6)
     assert [len(frame) for frame in read_batches(path, required=["text"])] == [3, 3]
 
 
 def test_a_cell_past_the_limit_is_refused(saved, whole, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 10)
+    monkeypatch.setattr(cells, "BATCH_CHARACTERS", 10)
     monkeypatch.setattr(batches, "MAX_TEXT_CHARACTERS", 20)
     with pytest.raises(CeclcnnError, match="a cell of row 2 is longer than the limit"):
         whole(saved("a.csv", 'text\n"' + "猫\n" * 11 + '"'))
@@ -35,7 +41,7 @@ def test_standard_input_streams_and_stays_open(monkeypatch):
     content = io.BytesIO("猫です\n".encode() * 1_000_000)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(content))
     frames = read_batches("-", required=["text"])
-    assert len(next(frames)) == batches.BATCH_ROWS
+    assert len(next(frames)) == cells.BATCH_ROWS
     frames.close()
     assert content.tell() < 4_000_000
 
@@ -44,7 +50,7 @@ def test_a_piped_table_is_read_without_heavy_imports():
     script = (
         "import sys; from ceclcnn.tables import read_table;"
         "print(len(read_table('-', required=['text'])),"
-        " {'torch', 'sklearn', 'openpyxl'} & set(sys.modules))"
+        " {'torch', 'sklearn', 'xlsxwriter'} & set(sys.modules))"
     )
     piped = "id,text\n1,猫\n".encode()
     result = subprocess.run([sys.executable, "-c", script], input=piped, capture_output=True)
@@ -54,11 +60,10 @@ def test_a_piped_table_is_read_without_heavy_imports():
 def test_frames_keep_the_files_own_columns(saved, whole):
     frame = whole(saved("a.csv", "ID,Ｔｅｘｔ ,ID\n01,猫,2\n"))
     assert list(frame.columns) == ["ID", "Ｔｅｘｔ ", "ID"]
-    assert list(column(frame, "text")) == ["猫"]
 
 
-def test_an_exact_name_wins_over_a_loose_one(saved, whole):
-    assert list(column(whole(saved("a.csv", "Text,text\n犬,猫\n")), "text")) == ["猫"]
+def test_an_exact_name_wins_over_a_loose_one(saved):
+    assert texts(saved("a.csv", "Text,text\n犬,猫\n")) == ["猫"]
 
 
 def test_a_header_alone_gives_one_empty_frame(saved):
@@ -75,3 +80,39 @@ def test_read_table_renames_and_drops_empty_rows_and_repeated_headers(saved):
 def test_a_missing_file_is_named(tmp_path, whole):
     with pytest.raises(CeclcnnError, match=r"gone\.csv: No such file"):
         whole(tmp_path / "gone.csv")
+
+
+def test_several_columns_make_one_text_in_the_order_asked(saved):
+    path = saved("a.csv", "本文,件名\n届かない,配送\n,支払\n,\n")
+    assert texts(path, text_column=["件名", "本文"]) == ["配送\n届かない", "支払", ""]
+
+
+NAMED = TextOptions(text_column=["件名", "本文"])
+NUMBERED = TextOptions(text_column=["2"], no_header=True)
+
+
+@pytest.mark.parametrize(
+    ("remembered", "name", "content", "options", "expected"),
+    [
+        (NAMED, "a.csv", "text,本文,件名\n鮫,犬,猫\n", {}, ["猫\n犬"]),
+        (NAMED, "a.jsonl", '{"本文": "犬", "件名": "猫"}', {}, ["猫\n犬"]),
+        (NAMED, "a.txt", "件名,本文\n猫,犬\n", {}, ["猫\n犬"]),
+        (NAMED, "a.csv", "id,text\n1,猫\n", {}, ["猫"]),
+        (NAMED, "a.txt", "猫\n犬\n", {}, ["猫", "犬"]),
+        (NAMED, "a.csv", "本文,件名\n犬,猫\n", {"text_column": ["本文"]}, ["犬"]),
+        (NUMBERED, "a.txt", "2\t猫\n1\t犬\n", {}, ["猫", "犬"]),
+        (NUMBERED, "a.csv", "2,猫\n1,犬\n", {}, ["猫", "犬"]),
+        (NUMBERED, "a.csv", "text,id\n猫,1\n", {}, ["猫"]),
+        (NUMBERED, "a.txt", "猫, 犬\n鮫\n", {}, ["猫, 犬", "鮫"]),
+        (NUMBERED, "a.csv", "本文,id\n猫,1\n", {"text_column": ["本文"]}, ["猫"]),
+    ],
+)
+def test_remembered_columns_come_after_options_and_before_the_usual_name(
+    saved, remembered, name, content, options, expected
+):
+    assert texts(saved(name, content), remembered, **options) == expected
+
+
+def test_a_missing_remembered_column_is_named(saved):
+    with pytest.raises(CeclcnnError, match="no column '件名'; the columns are 'id', '本文'"):
+        texts(saved("a.csv", "id,本文\n1,猫\n"), NAMED)

@@ -71,14 +71,18 @@ def test_a_few_characters_are_read_rightly_or_refused(text, encoding):
                 assert decoded(part.encode(encoding), encoding) == part
 
 
-@pytest.mark.parametrize("text", ["ねこ", "野球,医学", "データ", "髙橋さんの①"])
+@pytest.mark.parametrize("text", ["野球,医学", "①番の荷物が届かない"])
 def test_a_word_or_two_from_japanese_excel_is_enough(text):
     assert decoded(text.encode("cp932")) == text
 
 
-def test_a_refusal_shows_the_rival_readings():
-    with pytest.raises(CeclcnnError, match="'京都' in euc_jis_2004"):
-        decoded("京都".encode("euc_jp"))
+@pytest.mark.parametrize(
+    "text", ["京都", "平等院鳳凰堂,東福寺,南禅寺,金閣寺,銀閣寺,清水寺,伏見稲荷"]
+)
+def test_too_few_bytes_are_refused_unless_known_to_be_japanese(text):
+    with pytest.raises(CeclcnnError, match="--encoding"):
+        decoded(text.encode("euc_jp"))
+    assert decoding.name_encoding(text.encode("euc_jp"), japanese=True) == "euc_jis_2004"
 
 
 @pytest.mark.parametrize("encoding", ["cp932", "utf_8"])
@@ -124,7 +128,6 @@ def test_lines_do_not_depend_on_where_blocks_end(text, encoding, block):
 @pytest.mark.parametrize("character", ["a", "猫"])
 def test_an_endless_line_is_refused_before_it_is_all_read(monkeypatch, character):
     monkeypatch.setattr(decoding, "MAX_TEXT_CHARACTERS", 1000)
-    monkeypatch.setattr(decoding, "_LONGEST_LINE_BYTES", 4000)
     monkeypatch.setattr(decoding, "_BLOCK_BYTES", 100)
     stream = io.BytesIO(f"text\n{character * 100_000}".encode())
     with pytest.raises(CeclcnnError, match="line 2 is longer than the limit"):

@@ -86,7 +86,7 @@ def test_tsv_that_reads_two_ways_is_asked_about(saved, whole):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("text,label\n猫,a\n犬,鮫,b\n", r"row 3 has 3 cell\(s\) and the header has 2"),
+        ("text,label\n猫,a\n犬,鮫,b\n", r"row 3 has 3 cell\(s\) and the table has 2"),
         ("text,label\n一行目\n二行目,b\n", r"row 2 has 1 cell"),
         ('text,label\n猫,a\n"犬,b\n鮫,c\n', "row 3 opens a quote"),
         (
@@ -99,3 +99,40 @@ def test_tsv_that_reads_two_ways_is_asked_about(saved, whole):
 def test_errors_name_file_row_and_cause(saved, whole, content, cause):
     with pytest.raises(CeclcnnError, match=f"a.csv: {cause}"):
         whole(saved("a.csv", content), BOTH)
+
+
+@pytest.mark.parametrize("first", ["sep=;", '"sep=;"', "SEP=;,,"])
+def test_a_stated_delimiter_is_obeyed(saved, whole, first):
+    frame = whole(saved("a.csv", f"{first}\r\ntext\r\n猫,犬\r\n", "utf-8-sig"))
+    assert frame["text"].to_dict() == {2: "猫,犬"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "label", "first"),
+    [
+        ("headerless-label-text.txt", "2", "1", "0"),
+        ("headerless-text-label.txt", "1", "2", "0"),
+        ("headerless-multilabel.tsv", "2", "3", "3"),
+    ],
+)
+def test_a_file_with_no_header_is_read_by_numbers(samples, labelled, name, text, label, first):
+    columns = {"text_column": [text], "label_column": [label]}
+    rows = labelled(samples / name, no_header=True, **columns)
+    assert len(rows) == 20
+    assert rows.iloc[0].tolist() == ["row 1", "荷物がまだ届きません", first]
+    for options in ({}, columns):
+        with pytest.raises(CeclcnnError, match=r"'荷物がまだ届きません'.*--no-header"):
+            labelled(samples / name, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tsv", '"猫,a,b\t1\n犬,c,d\t2\n'),
+        ("a.csv", '"""猫,a,b",1\n"犬,c,d",2\n'),
+        ("a.csv", '"""猫,a,b";1\n犬,c,d;2\n'),
+    ],
+)
+def test_with_no_header_the_delimiter_is_the_regular_one(saved, whole, name, content):
+    frame = whole(saved(name, content), ["1"], no_header=True)
+    assert frame.to_numpy().tolist() == [['"猫,a,b', "1"], ["犬,c,d", "2"]]

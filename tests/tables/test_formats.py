@@ -1,6 +1,11 @@
+import bz2
 import csv
+import gzip
 import io
 import json
+import lzma
+import sys
+import zipfile
 
 import pandas as pd
 import pytest
@@ -125,8 +130,8 @@ def test_content_outranks_a_wrong_suffix(whole, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "options", "cause"),
     [
-        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "old .xls"),
-        ("a.csv.gz", b"\x1f\x8b\x08", {}, "gzip"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", {}, "damaged"),
+        ("a.csv.gz", b"\x1f\x8b\x08", {}, "damaged"),
         ("a.parquet", b"PAR1\x15cut short", {}, "damaged"),
         ("a.xlsx", b"PK\3\4cut short", {}, "damaged"),
         ("a.csv", b"", {}, "nothing in it"),
@@ -136,3 +141,39 @@ def test_content_outranks_a_wrong_suffix(whole, tmp_path):
 def test_what_cannot_be_read_is_named(saved, whole, name, content, options, cause):
     with pytest.raises(CeclcnnError, match=f"{name}: .*{cause}"):
         whole(saved(name, content), **options)
+
+
+@pytest.mark.parametrize("name", ["array.json", "one-table.zip", "fasttext-wide-space.txt"])
+def test_the_samples_give_the_plain_files_rows(samples, labelled, name):
+    rows, plain = (labelled(samples / each).drop(columns="id") for each in (name, "reviews.csv"))
+    assert len(rows) == 20
+    pd.testing.assert_frame_equal(rows, plain)
+
+
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_a_compressed_file_is_read_and_a_cut_one_refused(saved, expected, module):
+    packed = module.compress(delimited(",").encode("cp932"))
+    pd.testing.assert_frame_equal(corpus(saved("a.csv.gz", packed)), expected)
+    with pytest.raises(CeclcnnError, match="damaged"):
+        corpus(saved("a.csv.gz", packed[:-6]))
+
+
+def test_a_zip_holds_one_table(samples, whole, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(samples / "merged-labels.xlsx", "data/a.xlsx")
+        archive.writestr("__MACOSX/data/._a.xlsx", "")
+    assert len(whole(tmp_path / "a.zip")) == 20
+    with zipfile.ZipFile(tmp_path / "a.zip", "a") as archive:
+        archive.writestr("b.csv", "text")
+    with pytest.raises(CeclcnnError, match=r"2 files, not one: 'data/a.xlsx', 'b.csv'"):
+        whole(tmp_path / "a.zip")
+
+
+@pytest.mark.parametrize("name", ["merged-labels.xlsx", "one-table.zip", "array.json"])
+def test_standard_input_takes_any_format(samples, whole, monkeypatch, name):
+    class Pipe(io.BytesIO):
+        def seekable(self):
+            return False
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Pipe((samples / name).read_bytes())))
+    assert len(whole("-")) == 20

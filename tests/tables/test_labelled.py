@@ -2,14 +2,15 @@ import pytest
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.sources.user_file import UserFile
+from ceclcnn.table_options import LabelledOptions
 from ceclcnn.tables import read_labelled
 
 
-def test_split_and_group_columns_are_used_by_default(saved):
+def test_split_and_group_columns_are_used_by_default(saved, labelled):
     path = saved(
         "a.csv", "Group,Split,label,text\nx,TRAIN, 01 ,猫\n,,,\n,Dev,NA,犬\ny,validation,None,\n"
     )
-    assert read_labelled(path).to_dict("list") == {
+    assert labelled(path).to_dict("list") == {
         "id": ["row 2", "row 4", "row 5"],
         "text": ["猫", "犬", ""],
         "label": ["01", "NA", "None"],
@@ -18,13 +19,16 @@ def test_split_and_group_columns_are_used_by_default(saved):
     }
 
 
-def test_columns_can_be_named_or_declined(saved):
-    path = saved("a.csv", "本文,group,用途,split\n猫,a,test,50%\n")
-    names = {"text_column": "本文", "label_column": "group"}
-    assert read_labelled(path, **names, split_column="用途").to_numpy().tolist() == [
-        ["row 2", "猫", "a", "test"]
+def test_columns_can_be_named_or_declined(saved, labelled):
+    path = saved("a.csv", "本文,group,用途,split\n猫,a,test,50%\n犬,b,test,\n")
+    names = {"text_column": ["本文"], "label_column": ["group"]}
+    assert labelled(path, **names, split_column="用途").iloc[0].tolist() == [
+        "row 2",
+        "猫",
+        "a",
+        "test",
     ]
-    assert list(read_labelled(path, **names, split_column="")) == ["id", "text", "label"]
+    assert list(labelled(path, **names, split_column="")) == ["id", "text", "label"]
 
 
 @pytest.mark.parametrize(
@@ -32,19 +36,19 @@ def test_columns_can_be_named_or_declined(saved):
     [
         ("text,class\n猫,a\n", {}, "no column 'label'; the columns are 'text', 'class'"),
         ("text,label\n猫,a\n", {"group_column": "work"}, "no column 'work'"),
-        ("text,label\n猫,a\n犬, \n鮫,\n", {}, "row 3 .*has no label in 'label', nor have 1 more"),
+        ("text,label\n猫,a\n犬, \n鮫,\n", {}, "row 3 .*has no label, nor have 1 more"),
         ("text,label,split\n猫,a,train\n犬,b,eval\n", {}, "row 3 has the split 'eval'"),
         ("text,label\n", {}, "no rows"),
     ],
 )
-def test_errors_name_file_row_and_cause(saved, content, options, cause):
+def test_errors_name_file_row_and_cause(saved, labelled, content, options, cause):
     with pytest.raises(CeclcnnError, match=f"a.csv: .*{cause}"):
-        read_labelled(saved("a.csv", content), **options)
+        labelled(saved("a.csv", content), **options)
 
 
-def test_one_column_cannot_be_text_and_label(saved):
+def test_one_column_cannot_be_text_and_label(saved, labelled):
     with pytest.raises(CeclcnnError, match="both the text and the label"):
-        read_labelled(saved("a.csv", "text\n猫\n"), label_column="Text")
+        labelled(saved("a.csv", "text\n猫\n"), label_column=["Text"])
 
 
 @pytest.mark.parametrize(
@@ -52,13 +56,13 @@ def test_one_column_cannot_be_text_and_label(saved):
 )
 def test_labels_that_teach_nothing_are_refused_only_for_training(saved, labels, cause):
     path = saved("a.csv", "text,label\n" + "".join(f"猫,{label}\n" for label in labels))
-    assert len(read_labelled(path)) == 12
+    assert len(read_labelled(path, LabelledOptions())) == 12
     with pytest.raises(CeclcnnError, match=f"a.csv: .*{cause}"):
         UserFile(path=path).rows()
 
 
-def test_labels_that_look_alike_stay_apart_with_a_warning(saved, caplog):
-    rows = read_labelled(saved("a.csv", "text,label\n猫,Pet\n犬,ｐｅｔ\n"), for_training=True)
+def test_labels_that_look_alike_stay_apart_with_a_warning(saved, labelled, caplog):
+    rows = labelled(saved("a.csv", "text,label\n猫,Pet\n犬,ｐｅｔ\n"))
     assert list(rows["label"]) == ["Pet", "ｐｅｔ"]
     assert "look alike" in caplog.text
 
@@ -73,3 +77,20 @@ def test_a_params_block_passes_its_options_on(saved):
     }
     source = UserFile(source="file", path=str(path), encoding="euc_jp", format="tsv", **columns)
     assert source.rows().iloc[1].tolist() == ["row 3", "野球", "技", "test", "2"]
+
+
+def test_a_params_block_takes_lists_and_numbers(saved):
+    path = saved("a.tsv", "a\t猫\tだ\ttest\nb\t犬\tか\tdev\n")
+    source = UserFile(path=path, no_header=True, text_column=[2, 3], label_column=1, split_column=4)
+    assert source.rows().iloc[1].tolist() == ["row 2", "犬\nか", "b", "val"]
+
+
+def test_invisible_characters_make_no_class_of_their_own(saved, labelled):
+    labels = ["配送", "配\u200b送", "\ufeff配送\u200d ", "\u2060配送", "👩\u200d🍳"]
+    path = saved("a.csv", "text,label\n" + "".join(f"猫,{label}\n" for label in labels))
+    assert list(labelled(path)["label"]) == ["配送"] * 4 + ["👩\u200d🍳"]
+
+
+def test_a_second_label_column_is_never_ignored(saved, labelled):
+    with pytest.raises(CeclcnnError, match="just one of 'a', 'b'"):
+        labelled(saved("a.csv", "text,a,b\n猫,0,1\n"), label_column=["a", "b"])

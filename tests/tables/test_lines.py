@@ -42,9 +42,9 @@ def test_keys_may_come_in_any_order_case_and_number(saved, whole):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ('{"text": "犬"', "is not a JSON object"),
-        ('{"text": "犬"} {"text": "鮫"}', "more follows"),
-        ('[{"text": "犬"}]', "JSON array"),
+        ('{"text": "犬"', "is not JSON"),
+        ('{"text": "犬"} {"text": "鮫"}', "Extra data"),
+        ('[{"text": "犬"}]', "is not a JSON object"),
         ('"犬"', "is not a JSON object"),
         ("{}", "empty"),
         ('{"body": "犬"}', "no column 'text'; the columns are 'body'"),
@@ -66,3 +66,15 @@ def test_a_fasttext_label_may_stand_first_or_last(saved, whole):
 def test_two_fasttext_labels_are_refused(saved, whole):
     with pytest.raises(CeclcnnError, match="row 1 has the labels 'a', 'b'"):
         whole(saved("a.txt", "__label__a __label__b 猫\n"))
+
+
+def test_an_array_numbers_its_objects_and_names_a_bad_line(saved, whole):
+    content = '\n[\n {"text": "猫"},\n {"text": "犬"}\n]'
+    assert whole(saved("a.json", content))["text"].to_dict() == {1: "猫", 2: "犬"}
+    with pytest.raises(CeclcnnError, match="row 4 is not JSON"):
+        whole(saved("a.json", content.replace('"犬"', "犬")))
+
+
+def test_nan_is_no_label(saved, labelled):
+    with pytest.raises(CeclcnnError, match=r"row 1 .* has no label"):
+        labelled(saved("a.jsonl", '{"text": "猫", "label": NaN}'))

@@ -1,7 +1,11 @@
 import datetime
+import io
 import zipfile
 
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from ceclcnn.errors import CeclcnnError
@@ -78,7 +82,7 @@ def test_the_one_visible_sheet_with_the_columns_is_read(path, whole):
 def test_a_formula_gives_its_saved_result_and_is_never_taken_for_empty(path, whole):
     book(["text", "sum"], ["猫", "=1+1"]).save(path)
     assert list(whole(path)["sum"]) == ["=1+1"]
-    with pytest.raises(CeclcnnError, match=r"row 2 has the formula '=1\+1' with no saved result"):
+    with pytest.raises(CeclcnnError, match=r"row 2: '=1\+1' in cell B2 has no saved result"):
         whole(path, ["sum"])
     rewrite(path, SHEET, b"</f><v></v>", b"</f><v>2</v>")
     assert list(whole(path, ["sum"])["sum"]) == ["2"]
@@ -109,3 +113,75 @@ def test_a_damaged_sheet_is_an_error_not_a_shorter_table(path, whole):
     rewrite(path, SHEET, b'<row r="400"', b"<row <")
     with pytest.raises(CeclcnnError, match="damaged"):
         whole(path)
+
+
+def test_a_last_row_that_is_only_an_uncomputed_formula_is_not_dropped(path, whole):
+    book(["text"], ["猫"], ["=A2"]).save(path)
+    with pytest.raises(CeclcnnError, match="cell A3 has no saved result"):
+        whole(path)
+
+
+def test_merged_groups_are_those_of_the_unmerged_file(samples, labelled):
+    merged, control = (labelled(samples / f"merged-group{end}.xlsx") for end in ("", "-control"))
+    assert merged["group"].ne("").all()
+    pd.testing.assert_frame_equal(merged, control)
+
+
+def test_merged_labels_stand_for_each_of_their_rows(samples, labelled):
+    assert list(labelled(samples / "merged-labels.xlsx")["label"].value_counts()) == [10, 10]
+    assert list(labelled(samples / "merged.xls")["label"]) == ["獣", "獣", "1"]
+
+
+def test_merging_makes_no_second_header_row_or_label(path, whole):
+    made = book(["text", "label"], [], ["猫", "a"], [], ["見出し"], ["犬"])
+    for cells in ["A1:A2", "B1:B2", "A3:A4", "B3:B4", "A5:B5"]:
+        made.active.merge_cells(cells)
+    made.save(path)
+    filled = [row for row in whole(path).to_numpy().tolist() if any(row)]
+    assert filled == [["猫", "a"], ["見出し", ""], ["犬", ""]]
+
+
+def test_japanese_dates_and_strict_open_xml_are_read(samples, labelled):
+    dates = labelled(samples / "japanese-date-format.xlsx")["label"]
+    assert list(dates) == ["2024-04-01", "2024-05-01"]
+    assert list(labelled(samples / "strict-open-xml.xlsx")["text"]) == ["猫", "犬"]
+
+
+def test_an_error_cell_is_named_only_where_it_is_wanted(samples, path, whole, labelled):
+    with pytest.raises(CeclcnnError, match=r"row 3: '#NAME\?' in cell A3 is an error"):
+        labelled(samples / "error-cells.xlsx")
+    book(["text", "label"], ["猫", "#N/A"]).save(path)
+    assert list(whole(path)["label"]) == ["#N/A"]
+    with pytest.raises(CeclcnnError, match="'#N/A' in cell B2"):
+        labelled(path)
+
+
+def test_with_no_header_columns_count_from_a(path, whole):
+    made = book([], [None, "猫", 1], [None, "犬", 2])
+    made.active["C3"].number_format = "00"
+    made.save(path)
+    assert whole(path, ["2"], no_header=True)["3"].to_dict() == {1: "", 2: "1", 3: "02"}
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_a_damaged_part_is_read_or_refused_plainly(samples, tmp_path_factory, whole, data):
+    changed = io.BytesIO()
+    with (
+        zipfile.ZipFile(samples / "merged-labels.xlsx") as old,
+        zipfile.ZipFile(changed, "w") as new,
+    ):
+        victim = data.draw(st.sampled_from([n for n in old.namelist() if n.startswith("xl/")]))
+        for name in old.namelist():
+            content = old.read(name)
+            if name == victim:
+                at = data.draw(st.integers(0, len(content)))
+                patch = data.draw(st.sampled_from([b"", b"9", b"999999999", b"x", b"<", b"-"]))
+                content = content[:at] + patch + content[at + 1 :]
+            new.writestr(name, content)
+    path = tmp_path_factory.getbasetemp() / "damaged.xlsx"
+    path.write_bytes(changed.getvalue())
+    try:
+        assert "text" in whole(path)
+    except CeclcnnError as error:
+        assert str(error).startswith(str(path))

@@ -1,15 +1,25 @@
+import codecs
 import csv
+import datetime
 import io
 import json
+from decimal import Decimal
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.tables.writing import with_columns, write_csv, write_json_lines
+from ceclcnn.table_options import TextOptions
+from ceclcnn.tables import cells, read_texts, writing
+from ceclcnn.tables.writing import with_columns, write_csv, write_results, write_table
 
 
 def as_csv(*frames):
@@ -19,9 +29,20 @@ def as_csv(*frames):
 
 
 def as_json(*frames):
-    stream = io.BytesIO()
-    write_json_lines(frames, stream)
-    return [json.loads(line) for line in stream.getvalue().splitlines()]
+    with TemporaryDirectory() as folder:
+        write_table(frames, Path(folder, "a.jsonl"))
+        write_table(frames, Path(folder, "a.json"))
+        rows = [json.loads(line) for line in Path(folder, "a.jsonl").read_bytes().splitlines()]
+        assert json.loads(Path(folder, "a.json").read_bytes()) == rows
+    return rows
+
+
+def answered(source, output, answer=None):
+    def length(texts):
+        return {"length": np.array([len(text) for text in texts], np.int64)}
+
+    write_results(read_texts(source, TextOptions()), answer or length, output, jsonl=False)
+    return output
 
 
 def predicted(texts):
@@ -47,7 +68,9 @@ def test_a_formula_is_defused_in_cells_and_header(text):
     assert as_csv(pd.DataFrame({text: [text]})) == [[f"'{text}"], [f"'{text}"]]
 
 
-@pytest.mark.parametrize("text", ["-1", "+0.5", "-1e-3", "-1,000", "-5%", "a=b", "01", "NA"])
+@pytest.mark.parametrize(
+    "text", ["-1", "+0.5", "-1e-3", "-1,000", "-5%", "+", "-", "++", "+/-", "a=b", "01", "NA"]
+)
 def test_numbers_and_ordinary_text_stay_as_they_are(text):
     assert as_csv(predicted([text]))[1][0] == text
 
@@ -75,6 +98,101 @@ def test_clashing_names_lose_nothing():
 
 def test_a_column_that_comes_too_late_for_the_csv_header_is_an_error():
     first, later = pd.DataFrame({"text": ["猫"]}), pd.DataFrame({"text": ["犬"], "note": ["x"]})
-    with pytest.raises(CeclcnnError, match=r"'note' .* JSON Lines"):
+    with pytest.raises(CeclcnnError, match=r"'note'.* JSON Lines"):
         as_csv(first, later)
     assert as_json(first, later)[1] == {"text": "犬", "note": "x"}
+
+
+def test_a_csv_file_is_marked_as_utf8_and_standard_output_is_not(saved, tmp_path, capsysbinary):
+    source = saved("a.txt", "猫\n")
+    answered(source, None)
+    assert capsysbinary.readouterr().out == "text,length\n猫,1\n".encode()
+    for name, expected in [("b.CSV", "text,length\n猫,1\n"), ("b.tsv", "text\tlength\n猫\t1\n")]:
+        assert answered(source, tmp_path / name).read_bytes() == codecs.BOM_UTF8 + expected.encode()
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"])
+@pytest.mark.parametrize("texts", [[], ["猫", "", '01\n"犬"', "NA", "鮫"]])
+def test_each_format_reads_back(saved, whole, tmp_path, monkeypatch, suffix, texts):
+    monkeypatch.setattr(cells, "BATCH_ROWS", 2)
+    source = saved("a.json", json.dumps([{"text": text} for text in texts]))
+    frame = whole(answered(source, tmp_path / f"b.{suffix}"), ["text", "length"])
+    assert frame.to_numpy().tolist() == [[text, str(len(text))] for text in texts]
+
+
+TYPED = pa.table(
+    {
+        "text": ["猫", None],
+        "id": pa.array([2**60 + 1, None]),
+        "small": pa.array([1, 2], pa.int8()),
+        "share": pa.array([0.1, None], pa.float32()),
+        "seen": [True, None],
+        "day": [datetime.date(2024, 4, 1), None],
+        "time": pa.array([0, None], pa.timestamp("ms", "Asia/Tokyo")),
+        "price": [Decimal("1.10"), None],
+        "kind": pa.array(["a", "b"]).dictionary_encode(),
+        "tags": [["a"], None],
+        "place": [{"x": 1.5}, None],
+        "picture": [b"\xff", None],
+    }
+)
+
+
+@pytest.fixture
+def typed(tmp_path, monkeypatch):
+    monkeypatch.setattr("ceclcnn.tables.parquet.BATCH_ROWS", 1)
+    pq.write_table(TYPED, tmp_path / "a.parquet")
+    return tmp_path / "a.parquet"
+
+
+def test_parquet_keeps_its_types_and_streams(typed, tmp_path):
+    written = pq.ParquetFile(answered(typed, tmp_path / "b.parquet"))
+    assert written.num_row_groups == 2
+    assert written.read().drop_columns("length").schema == pq.read_schema(typed)
+    assert written.read().drop_columns("length").to_pylist() == TYPED.to_pylist()
+
+
+def test_json_keeps_the_types_that_it_has(typed, saved, tmp_path):
+    first, second = json.loads(answered(typed, tmp_path / "b.json").read_bytes())
+    day, time = "2024-04-01", "1970-01-01 09:00:00.000+0900"
+    expected = ["猫", 2**60 + 1, 1, 0.1, True, day, time, 1.1, "a", ["a"], {"x": 1.5}, "ff", 1]
+    assert list(first.values()) == expected
+    assert {name for name, value in second.items() if value is not None} == {
+        "small",
+        "kind",
+        "length",
+    }
+    line = '{"text":"猫","id":"01","n":1.10,"big":123456789012345678901,"x":null,"y":[0.5, true]'
+    source = saved("a.jsonl", line + "}")
+    assert answered(source, tmp_path / "b.jsonl").read_bytes().decode() == line + ',"length":1}\n'
+
+
+def test_a_workbook_keeps_numbers_and_dates_and_rounds_no_id(typed, tmp_path):
+    _, row, _ = openpyxl.load_workbook(answered(typed, tmp_path / "b.xlsx")).active.values
+    assert row[:6] == ("猫", str(2**60 + 1), 1, 0.1, True, datetime.datetime(2024, 4, 1))
+
+
+def test_text_stays_text_in_a_workbook(whole, tmp_path):
+    texts = ["=1+1", "{=A1}", "+", "01", "#N/A", "http://a.example", "<r><t>x</t></r>", "_x0041_"]
+    texts += ["一\r\n二\x1b", " 猫 "]
+    write_table([pd.DataFrame({"=text": texts})], tmp_path / "a.xlsx")
+    assert list(whole(tmp_path / "a.xlsx", ["=text"])["=text"]) == texts
+    (column,) = openpyxl.load_workbook(tmp_path / "a.xlsx").active.columns
+    assert {(cell.data_type, cell.hyperlink) for cell in column} == {("s", None)}
+
+
+def test_too_many_rows_for_a_sheet_are_refused_before_any_work(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(cells, "BATCH_ROWS", 2)
+    monkeypatch.setattr(writing, "MAX_SHEET_ROWS", 6)
+    answered(saved("a.txt", "猫\n" * 5), tmp_path / "b.xlsx")
+    with pytest.raises(CeclcnnError, match="a sheet holds only 6 rows"):
+        answered(saved("a.txt", "猫\n" * 6), tmp_path / "c.xlsx", lambda _: pytest.fail("work"))
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("b.xlsx", "row 2 is past .* 32,767 characters"), ("b.xls", "not .xls")]
+)
+def test_what_a_format_cannot_hold_is_refused_and_leaves_no_file(saved, tmp_path, name, cause):
+    with pytest.raises(CeclcnnError, match=cause):
+        answered(saved("a.txt", "猫\n" + "長" * 40_000), tmp_path / name)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]

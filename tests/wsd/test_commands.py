@@ -81,3 +81,13 @@ def test_failed_training_loses_neither_the_old_model_nor_the_input(samples, writ
     assert old.read_text() == "old"
     assert "one of the input files" in run("train", unlabelled, "--output", unlabelled).output
     assert "not a ceclcnn model" in run("predict", old, samples / "new.csv").output
+
+
+def test_a_short_key_is_read_in_shift_jis_or_in_a_named_encoding(tmp_path):
+    key, answers = tmp_path / "key", tmp_path / "answers"
+    key.write_bytes("頭 1 上\n".encode("cp932"))
+    answers.write_bytes("頭 1 上\n".encode())
+    assert json.loads(run("score", key, answers).stdout)["precision"] == 1
+    for path in (key, answers):
+        path.write_bytes("頭 1 上\n".encode("utf_16_le"))
+    assert json.loads(run("score", key, answers, "--encoding", "utf_16_le").stdout)["recall"] == 1

@@ -2,17 +2,14 @@
 
 from pathlib import Path
 
-import charset_normalizer
-
-from ceclcnn.errors import CeclcnnError
+from ceclcnn.errors import CeclcnnError, located
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
 from ceclcnn.sources.aozora.cleaner import clean_work
 from ceclcnn.sources.archives import members
+from ceclcnn.tables.decoding import decoder_of, name_encoding
 
 LIBRARY_ENCODING = "cp932"
-# What an editor may have saved a work in.
-_USERS_ENCODINGS = ["utf_8", "utf_16", LIBRARY_ENCODING, "euc_jp"]
 # A few of the library's files have a stray byte. Many more mean that the encoding is wrong.
 _MOST_UNREADABLE = 0.01
 _MOST_BYTES = 4 * MAX_TEXT_CHARACTERS
@@ -30,16 +27,13 @@ def clean_file(path: Path, encoding: str | None = None) -> str:
     if len(content) > _MOST_BYTES:
         raise CeclcnnError(f"{path} is over the limit of {MAX_TEXT_CHARACTERS:,} characters")
     if encoding is None:
-        best = charset_normalizer.from_bytes(content, cp_isolation=_USERS_ENCODINGS, threshold=1)
-        encoding = best[0].encoding if best else LIBRARY_ENCODING
+        with located(path):
+            encoding = name_encoding(content, japanese=True)
     return clean_bytes(content, str(path), encoding)
 
 
 def clean_bytes(content: bytes, name: str, encoding: str = LIBRARY_ENCODING) -> str:
-    try:
-        text = content.decode(encoding, errors="replace").removeprefix("\ufeff")
-    except (LookupError, ValueError) as error:
-        raise CeclcnnError(f"{encoding!r} is not an encoding; try cp932 or utf-8") from error
+    text = decoder_of(encoding, "replace").decode(content, final=True).removeprefix("\ufeff")
     unreadable = text.count("\ufffd")
     if unreadable + text.count("\0") > max(1, _MOST_UNREADABLE * len(text)):
         raise CeclcnnError(f"{name} is not text in {encoding}")
