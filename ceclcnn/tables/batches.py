@@ -1,12 +1,9 @@
 """Any supported file as frames, a bounded batch at a time or whole."""
 
-import io
 import lzma
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +17,7 @@ from ceclcnn.progress import log
 from ceclcnn.table_options import TextOptions
 from ceclcnn.tables.cells import strings
 from ceclcnn.tables.columns import Layout, absent, find_column, fitting_layout, fold, layouts_of
-from ceclcnn.tables.folder import read_folder
-from ceclcnn.tables.formats import read_stream
+from ceclcnn.tables.formats import read_any
 
 # gzip, bz2 and Arrow report bad data as an OSError, and zipfile a password as a RuntimeError.
 _DAMAGE = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, lzma.LZMAError)
@@ -60,12 +56,6 @@ def read_table(
     return read_roles(path, [layout], optional, TextOptions(**how))
 
 
-def has_columns(path: Path, names: list[str], **how: Any) -> bool:
-    with suppress(CeclcnnError):
-        return next(read_batches(path, required=names, **how)) is not None
-    return False
-
-
 def read_roles(
     path: Path | str, layouts: list[Layout], optional: Sequence[str], options: TextOptions
 ) -> pd.DataFrame:
@@ -90,7 +80,7 @@ def _batches(
     path: Path | str, layouts: list[Layout], optional: Sequence[str], options: TextOptions
 ) -> Iterator[Batch]:
     try:
-        for rows in _frames(Path(path), layouts, options):
+        for rows in read_any(Path(path), layouts, options):
             layout = fitting_layout(list(rows), layouts)
             roles = layout.roles | {name: [name] for name in optional if not absent(rows, [name])}
             wanted = pd.DataFrame({role: _joined(rows, names) for role, names in roles.items()})
@@ -101,17 +91,6 @@ def _batches(
         place = getattr(error, "filename", None) or file_name(path)
         cause = getattr(error, "strerror", None) or f"it is damaged or locked ({error})"
         raise CeclcnnError(f"{place}: {cause}") from None
-
-
-def _frames(path: Path, layouts: list[Layout], options: TextOptions) -> Iterator[pd.DataFrame]:
-    if str(path) != "-" and path.is_dir():
-        yield from read_folder(path, options.encoding)
-        return
-    with ExitStack() as stack:
-        source: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
-        stream = io.BufferedReader(source)  # unlike a pipe's own, its peek waits for the bytes
-        stack.callback(stream.detach)
-        yield from read_stream(stream, path, layouts, options)
 
 
 def _joined(rows: pd.DataFrame, names: Sequence[str]) -> pd.Series:

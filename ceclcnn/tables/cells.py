@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
@@ -20,7 +20,7 @@ BATCH_CHARACTERS = 4_000_000
 BATCH_CELLS = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-Row = tuple[int, Sequence[object], int]
+Row = tuple[int, Collection[object], int]
 """The number that a person sees beside the row, its cells, and how many characters they hold."""
 
 
@@ -34,31 +34,33 @@ class Unusable(NamedTuple):
 def frames(names: list[str], rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
     """At least one frame. `names` may grow as rows are read; earlier rows lack the new cells."""
     numbers: list[int] = []
-    batch: list[tuple[object, ...]] = []
-    characters = 0
+    cells: list[object] = []  # flat, as a list for each row would keep the garbage collector busy
+    width, room = len(names), BATCH_CHARACTERS
 
-    def frame() -> pd.DataFrame:
-        columns = names[: len(batch[-1])] if batch else names
-        return pd.DataFrame(batch, np.array(numbers, np.int64), columns, dtype=object)
+    def grid() -> np.ndarray:
+        return np.fromiter(cells, object, len(cells)).reshape(len(numbers), width)
 
-    for number, cells, length in rows:
-        characters += length
-        count = len(batch)
-        is_full = count == BATCH_ROWS or count * len(cells) > BATCH_CELLS
-        if count and (is_full or characters > BATCH_CHARACTERS):
-            yield frame()
-            numbers, batch, characters = [], [], length
+    for number, row, length in rows:
+        room -= length
+        if (room < 0 or len(numbers) == BATCH_ROWS or len(cells) > BATCH_CELLS) and numbers:
+            yield pd.DataFrame(grid(), np.array(numbers), names[:width], dtype=object)
+            numbers, cells, room = [], [], BATCH_CHARACTERS - length
+        if len(row) != width:
+            wider = np.hstack([grid(), np.full((len(numbers), len(row) - width), None)])
+            cells, width = wider.ravel().tolist(), len(row)
         numbers.append(number)
-        batch.append(tuple(cells))  # lists would keep the garbage collector busy
-    yield frame()
+        cells += row
+    width = len(names)
+    yield pd.DataFrame(grid(), np.array(numbers, int), names, dtype=object)
 
 
 def strings(column: pd.Series, *, strict: bool = False) -> pa.Array:
     """Each value as a person would write it. `strict` refuses what cannot be a text or label."""
     with suppress(pa.ArrowException, UnicodeError, OverflowError):
-        values = pa.array(column, pa.string() if column.dtype == object else None)
+        is_typed = column.dtype != object or pd.api.types.infer_dtype(column) == "integer"
+        values = pa.array(column, None if is_typed else pa.string())
         texts = values.cast(pa.string())
-        if pa.types.is_floating(values.type):
+        if pa.types.is_floating(values.type) and not (np.abs(values) < 1e6).all():
             # An integer column with gaps is saved as floats, and Arrow gives long ones exponents.
             is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 1e18))
             texts = pc.if_else(is_whole, values.cast(pa.int64(), safe=False).cast("string"), texts)
@@ -66,8 +68,9 @@ def strings(column: pd.Series, *, strict: bool = False) -> pa.Array:
         return texts.fill_null("")
     for number, value in column.items() if strict else ():
         if isinstance(value, Unusable):
-            cause = "has no saved result; save it in Excel" if "=" in value.text else "is an error"
-            raise CeclcnnError(f"row {number}: {shown(value.text)} in cell {value.cell} {cause}")
+            cause = "has no saved result" if value.text.startswith("=") else "is an error"
+            found = f"row {number}: {shown(value.text)} in cell {value.cell} {cause}"
+            raise CeclcnnError(f"{found}; mend it in Excel and save the file, or remove the row")
         if isinstance(value, list | dict | bytes):
             content = "bytes, not text" if isinstance(value, bytes) else "several values, not one"
             raise CeclcnnError(f"row {number}: {column.name!r} holds {content}")

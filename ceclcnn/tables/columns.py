@@ -9,11 +9,8 @@ from ceclcnn.errors import CeclcnnError, listed
 from ceclcnn.progress import log
 from ceclcnn.table_options import TextOptions
 
-SPLIT_NAMES = {
-    **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["val", "dev", "valid", "validation"], "val"),
-    **dict.fromkeys(["test", "testing"], "test"),
-}
+SPLIT_NAMES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
+SPLIT_NAMES |= dict.fromkeys(["val", "dev", "valid", "validation"], "val")
 # What pasting leaves behind. A joiner before an emoji is part of the picture, and stays.
 _ZERO_WIDTH = re.compile(
     "[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
@@ -58,8 +55,7 @@ def find_column(names: Iterable[str], wanted: str) -> int:
     """The position of the column that `wanted` means. An exact match wins over a loose one."""
     names = list(names)
     loose = [position for position, name in enumerate(names) if fold(name) == fold(wanted)]
-    matches = [position for position in loose if names[position] == wanted] or loose
-    if not matches:
+    if not (matches := [position for position in loose if names[position] == wanted] or loose):
         raise missing_columns([names], [Layout({wanted: [wanted]})])
     if len(matches) > 1:
         raise CeclcnnError(f"{len(matches)} columns are named {wanted!r}; rename all but one")

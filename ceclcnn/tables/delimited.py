@@ -56,13 +56,10 @@ def read_delimited(
     header = locate_header(head, layouts, delimiters) or _no_header(head, layouts, delimiters)
     note_titles(header.title_rows)
     lines = islice(lines, header.lines, None)
-    records: Iterator[list[str]]
-    if format == "tsv-unquoted":
-        records = map(_split, lines)
-    elif header.delimiter == "\t" and format != "tsv-quoted":
-        records = _tabbed(lines, len(header.names))
-    else:
+    if header.delimiter != "\t" or format == "tsv-quoted":
         records = _reader(lines, header.delimiter, spaced=header.spaced)
+    else:
+        records = map(_split, lines) if format == "tsv-unquoted" else _tabbed(lines, header)
     return frames(header.names, _rows(records, header))
 
 
@@ -90,9 +87,9 @@ def _split(line: str) -> list[str]:
     return line.rstrip("\r\n").split("\t")
 
 
-def _tabbed(lines: Iterator[str], width: int) -> Iterator[list[str]]:
+def _tabbed(lines: Iterator[str], header: Header) -> Iterator[list[str]]:
     """Excel quotes TSV cells and most other programs do not, so each row is judged by itself."""
-    opens_quote = re.compile(r'(?:^|\t)"').search
+    width, opens_quote = len(header.names), re.compile(r'(?:^|\t)"').search
     returned: deque[str] = deque()
 
     def is_row(line: str) -> bool:
@@ -127,7 +124,7 @@ def _tabbed(lines: Iterator[str], width: int) -> Iterator[list[str]]:
 
 def _rows(records: Iterator[list[str]], header: Header) -> Iterator[Row]:
     width = len(header.names)
-    named = max(position for position, name in enumerate(header.names, 1) if name)
+    named = max((place for place, name in enumerate(header.names, 1) if name), default=0)
     number = header.row
     try:
         for number, cells in enumerate(records, header.row + 1):

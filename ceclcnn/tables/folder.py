@@ -10,7 +10,7 @@ import pandas as pd
 from ceclcnn.errors import CeclcnnError, listed, located, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.tables.cells import Row, frames
+from ceclcnn.tables.cells import Row, as_text, frames
 from ceclcnn.tables.columns import SPLIT_NAMES, fold
 from ceclcnn.tables.decoding import read_lines
 from ceclcnn.tables.parquet import read_parquet
@@ -20,9 +20,11 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
     """Files lie in <class>/ or in <split>/<class>/. Those beside the subfolders are left out."""
-    files = {_readable(file.relative_to(folder).as_posix()): file for file in _files_in(folder)}
+    files = {file.relative_to(folder).as_posix(): file for file in _files_in(folder)}
     if not files:
         raise CeclcnnError("there are no files in it")
+    if garbled := [name for name in files if as_text(name) != name]:
+        raise CeclcnnError(f"the names {listed(garbled)} are not UTF-8; rename them")
     parts = [name for name in files if name.lower().endswith(".parquet")]
     is_table = 2 * len(parts) >= sum(not name.startswith("_") for name in files) and parts
     names = parts if is_table else [name for name in files if "/" in name] or list(files)
@@ -38,6 +40,7 @@ def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
                 if files[name].stat().st_size > 4 * MAX_TEXT_CHARACTERS:
                     raise too_long("the text")
                 text = "".join(read_lines(stream, encoding)).rstrip("\r\n")
+            name = unicodedata.normalize("NFC", name)  # macOS stores デ as テ and a mark
             yield 0, (name, *(name.split("/")[:-1] or [""])[: len(roles)], text), len(text)
 
     return (part.set_index("file", drop=False) for part in frames(["file", *roles, "text"], rows()))
@@ -74,11 +77,3 @@ def _parquet_parts(parts: dict[str, Path]) -> Iterator[pd.DataFrame]:
         for frame in read_parquet(file, count + 1):
             yield frame.assign(**keys)
             count += len(frame)
-
-
-def _readable(name: str) -> str:
-    try:
-        name.encode()
-    except UnicodeEncodeError:
-        raise CeclcnnError(f"the name {name!r} is not UTF-8; rename it") from None
-    return unicodedata.normalize("NFC", name)  # macOS stores デ as テ and a mark

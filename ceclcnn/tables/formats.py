@@ -5,8 +5,10 @@ import gzip
 import io
 import lzma
 import re
+import sys
 import zipfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -20,7 +22,7 @@ from ceclcnn.table_options import TextOptions
 from ceclcnn.tables.columns import Layout
 from ceclcnn.tables.decoding import read_lines
 from ceclcnn.tables.delimited import DELIMITERS, locate_header, read_delimited
-from ceclcnn.tables.folder import is_hidden
+from ceclcnn.tables.folder import is_hidden, read_folder
 from ceclcnn.tables.lines import FASTTEXT_LABEL, read_fasttext, read_json, read_plain
 from ceclcnn.tables.parquet import read_parquet
 
@@ -31,23 +33,28 @@ _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"
 _HEAD_CHARACTERS = 1 << 18
 
 
-def read_stream(
-    stream: Any, path: Path, layouts: list[Layout], options: TextOptions
-) -> Iterator[pd.DataFrame]:
+def read_any(path: Path, layouts: list[Layout], options: TextOptions) -> Iterator[pd.DataFrame]:
     if options.format not in (None, *FORMATS):
         raise CeclcnnError(f"{options.format!r} is not a format; choose from {', '.join(FORMATS)}")
-    stream, path = _unpacked(stream, path)
-    start = stream.peek(8)
-    format = options.format or _BY_SUFFIX.get(path.suffix.lower())
-    if start.startswith(b"%PDF-"):
-        raise CeclcnnError("it is a PDF document; save its text as a text file")
-    if start.startswith(b"PAR1\x15") or format == "parquet":
-        return read_parquet(_seekable(stream))
-    if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or format == "xlsx":
-        from ceclcnn.tables.workbook import read_workbook  # slow to import
+    if str(path) != "-" and path.is_dir():
+        yield from read_folder(path, options.encoding)
+        return
+    with ExitStack() as stack:
+        source: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+        # Unlike a pipe's own, this reader's peek waits for its bytes.
+        stack.callback((buffered := io.BufferedReader(source)).detach)
+        stream, path = _unpacked(buffered, path)
+        start, format = stream.peek(8), options.format or _BY_SUFFIX.get(path.suffix.lower())
+        if start.startswith(b"%PDF-"):
+            raise CeclcnnError("it is a PDF document; save its text as a text file")
+        if start.startswith(b"PAR1\x15") or format == "parquet":
+            yield from read_parquet(_seekable(stream))
+        elif start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or format == "xlsx":
+            from ceclcnn.tables.workbook import read_workbook  # slow to import
 
-        return read_workbook(_seekable(stream), layouts)
-    return _read_text(read_lines(stream, options.encoding), layouts, format)
+            yield from read_workbook(_seekable(stream), layouts)
+        else:
+            yield from _read_text(read_lines(stream, options.encoding), layouts, format)
 
 
 def _unpacked(stream: Any, path: Path) -> tuple[Any, Path]:

@@ -8,6 +8,7 @@ from ceclcnn.errors import CeclcnnError, listed, located, shown
 from ceclcnn.progress import log
 from ceclcnn.table_options import LabelledOptions, TrainingOptions
 from ceclcnn.tables.batches import file_name, read_roles
+from ceclcnn.tables.cells import strings
 from ceclcnn.tables.columns import SPLIT_NAMES, fold, layouts_of, trimmed
 
 # Labels are taken for ids when, over at least this many rows, more than this share are distinct.
@@ -36,8 +37,10 @@ def read_labelled(
     optional = [role for role in optional if role not in map(fold, layouts[0].names)]
     rows = read_roles(path, layouts, optional, options)
     for role in rows.columns.drop("text"):
-        rows[role] = rows[role].map({value: trimmed(value) for value in rows[role].unique()})
-    rows["id"] = "row " + rows.index.astype(str) if rows.index.dtype == int else rows.index
+        codes, values = rows[role].factorize()
+        rows[role] = values.map(trimmed)[codes]
+    places = strings(rows.index.to_series()).to_pandas().set_axis(rows.index)
+    rows["id"] = "row " + places if rows.index.dtype == int else places
     with located(file_name(path)):
         rows = _checked(rows)
         if for_training:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -15,7 +14,7 @@ from ceclcnn.tables.columns import Layout, find_column, fitting_layout
 
 FASTTEXT_LABEL = re.compile(r"(?:^|\s)__label__(\S*)")
 # Decimals keep their digits: the label 1.10 is not 1.1.
-_parse = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None).decode
+_parse = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None).raw_decode
 
 
 def read_plain(lines: Iterator[str], name: str) -> Iterator[pd.DataFrame]:
@@ -40,19 +39,19 @@ def read_json(lines: Iterator[str], layouts: list[Layout]) -> Iterator[pd.DataFr
 
     def rows() -> Iterator[Row]:
         for number, record, length in _records(lines):
-            if not isinstance(record, dict) or not record:
+            if type(record) is not dict or not record:
                 raise CeclcnnError(f"row {number} is empty or is not a JSON object")
             if not names:
                 names.extend(record)
                 wanted = [find_column(names, name) for name in fitting_layout(names, layouts).names]
             if list(record) == names:
-                yield number, tuple(record.values()), length
+                yield number, record.values(), length
                 continue
             for key in (names[place] for place in wanted if names[place] not in record):
                 with located(f"row {number}"):  # it may be spelled in another way
                     record[key] = record.pop(list(record)[find_column(record, key)])
             names.extend([key for key in record if key not in names])
-            yield number, tuple(map(record.get, names)), length
+            yield number, [record.get(name) for name in names], length
         names[:] = names or layouts[-1].names
 
     return frames(names, rows())
@@ -61,23 +60,20 @@ def read_json(lines: Iterator[str], layouts: list[Layout]) -> Iterator[pd.DataFr
 def _records(lines: Iterator[str]) -> Iterator[tuple[int, Any, int]]:
     is_first = True
     for number, line in enumerate(lines, 1):
-        line = line.lstrip("\ufeff \t\r\n")
-        if line and is_first and line[0] == "[":
-            text = "".join(chain([line], lines))
-            records = _parsed(text, number)
-            for position, record in enumerate(records, 1):
-                yield position, record, len(text) // len(records)
-        elif line:
-            yield number, _parsed(line.rstrip(), number), len(line)
-            is_first = False
-
-
-def _parsed(text: str, line: int) -> Any:
-    try:
-        return _parse(text)
-    except json.JSONDecodeError as error:
-        line += error.lineno - 1
-        cause = f"{error.msg.removesuffix(' at')} at character {error.colno}"
-    except (ValueError, ArithmeticError, RecursionError):
-        cause = "it is nested too deeply, or has too long a number"
-    raise CeclcnnError(f"row {line} is not JSON ({cause}); give an array, or one object a line")
+        if not (text := line.strip().removeprefix("\ufeff")):
+            continue
+        if is_array := is_first and text[0] == "[":
+            text = "".join([text, "\n", *lines]).rstrip()
+        try:
+            value, end = _parse(text)
+            if end < len(text):
+                raise json.JSONDecodeError("Extra data", text, end)
+        except (ValueError, ArithmeticError, RecursionError) as error:
+            place = f"row {number + getattr(error, 'lineno', 1) - 1}"
+            cause = getattr(error, "msg", "it is nested too deeply, or has too long a number")
+            raise CeclcnnError(f"{place} is not JSON ({cause}); give an object a line") from None
+        if is_array:
+            yield from ((at, record, end // len(value)) for at, record in enumerate(value, 1))
+        else:
+            yield number, value, end
+        is_first = False

@@ -55,10 +55,10 @@ def write_table(frames: Iterable[pd.DataFrame], path: Path | None, *, jsonl: boo
         if path:
             stream = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         if suffix in (".jsonl", ".ndjson"):
-            stream.writelines(text + b"\n" for text in _json_objects(frames, b"\n"))
+            stream.writelines(text + b"\n" for text in _json_objects(frames, "\n"))
         elif suffix == ".json":
             stream.write(b"[")
-            for count, text in enumerate(_json_objects(frames, b",\n")):
+            for count, text in enumerate(_json_objects(frames, ",\n")):
                 stream.write(b",\n" * bool(count) + text)
             stream.write(b"]\n")
         elif suffix == ".parquet":
@@ -81,15 +81,15 @@ def write_csv(frames: Iterable[pd.DataFrame], stream: IO[bytes], delimiter: str 
             names = _csv_cells(pd.Series(frame.columns)).to_pylist()
             stream.write(f"{delimiter.join(names)}\n".encode())
         cells = [_csv_cells(values) for _, values in frame.items()]
-        lines = _joined(pc.binary_join_element_wise(*cells, delimiter), "\n")
-        stream.write(b"".join(lines.cast(pa.binary()).to_pylist()))
+        lines = _concatenated(pc.binary_join_element_wise(*cells, delimiter), "\n")
+        stream.writelines([lines.as_buffer(), b"\n"] if len(frame) else [])
 
 
-def _json_objects(frames: Iterable[pd.DataFrame], separator: bytes) -> Iterator[bytes]:
+def _json_objects(frames: Iterable[pd.DataFrame], separator: str) -> Iterator[bytes]:
     for frame in filter(len, map(_renamed, frames)):
         members = [_joined(f"{_json_string(name)}:", _json_values(v)) for name, v in frame.items()]
         objects = _joined("{", pc.binary_join_element_wise(*members, ","), "}")
-        yield separator.join(objects.cast(pa.binary()).to_pylist())
+        yield _concatenated(objects, separator).as_buffer().to_pybytes()
 
 
 def unguarded(cell: str) -> str:
@@ -133,26 +133,24 @@ def _alike(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
 
 def _csv_cells(column: pd.Series) -> pa.Array:
     cells = strings(column)
-    if column.dtype.kind in "biuf":
-        return cells
-    is_formula = pc.match_substring_regex(cells, _FORMULA)
-    if pc.any(is_formula).as_py():
-        is_formula = pc.and_not(is_formula, pc.match_substring_regex(cells, _NUMBER_OR_SIGNS))
-        cells = pc.if_else(is_formula, _joined("'", cells), cells)
-    needs_quotes = pc.match_substring_regex(cells, _NEEDS_QUOTES)
-    if pc.any(needs_quotes).as_py():
+    if column.dtype.kind not in "biuf" and _holds(cells, "[-=+@－＝＋＠\t\r]"):
+        is_formula = pc.match_substring_regex(cells, _FORMULA)
+        if pc.any(is_formula).as_py():
+            is_formula = pc.and_not(is_formula, pc.match_substring_regex(cells, _NUMBER_OR_SIGNS))
+            cells = pc.if_else(is_formula, _joined("'", cells), cells)
+    if _holds(cells, _NEEDS_QUOTES):
         quoted = _joined('"', pc.replace_substring(cells, '"', '""'), '"')
-        cells = pc.if_else(needs_quotes, quoted, cells)
+        cells = pc.if_else(pc.match_substring_regex(cells, _NEEDS_QUOTES), quoted, cells)
     return cells
 
 
 def _json_values(column: pd.Series) -> pa.Array:
     """Each value in its own type, where JSON has it. A number that is not finite becomes null."""
-    cells = strings(column)
-    if column.dtype.kind in "biuf" or pd.api.types.infer_dtype(column) == "integer":
+    cells, kind = strings(column), pd.api.types.infer_dtype(column, skipna=False)
+    if column.dtype.kind in "biuf" or kind == "integer":
         return pc.if_else(pc.is_in(cells, pa.array(["", "inf", "-inf"])), "null", cells)
-    is_text = pd.api.types.is_string_dtype(column) and not column.hasnans
-    if is_text and not pc.any(pc.match_substring_regex(cells, r'["\\\x00-\x1f]')).as_py():
+    is_text = kind == "string" and (column.dtype == object or not column.hasnans)
+    if is_text and not _holds(cells, r'["\\\x00-\x1f]'):
         return _joined('"', cells, '"')
     return pa.array(map(_json_value, column.tolist(), cells.to_pylist()), pa.string())
 
@@ -165,3 +163,12 @@ def _json_value(value: object, text: str) -> str:
 
 def _joined(*parts: "pa.Array | str") -> pa.Array:
     return pc.binary_join_element_wise(*parts, "")
+
+
+def _holds(cells: pa.Array, characters: str) -> bool:
+    return bool(pc.match_substring_regex(_concatenated(cells, ""), characters).as_py())
+
+
+def _concatenated(lines: pa.Array, separator: str) -> pa.Scalar:
+    whole = pa.ListArray.from_arrays([0, len(lines)], pa.chunked_array(lines).combine_chunks())
+    return pc.binary_join(whole, separator)[0]

@@ -1,3 +1,5 @@
+import os
+import sys
 import unicodedata
 
 import pandas as pd
@@ -76,3 +78,14 @@ def test_a_parquet_file_beside_class_folders_does_not_hide_them(saved, labelled,
     saved("dog/a.txt", "犬")
     pd.DataFrame({"text": ["鮫"], "label": ["fish"]}).to_parquet(tmp_path / "answers.parquet")
     assert list(labelled(tmp_path)["label"]) == ["cat", "dog"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow neither name")
+def test_names_are_composed_without_loss_and_garbled_ones_refused(saved, labelled, tmp_path):
+    saved("データ/1.txt", "猫")
+    saved(unicodedata.normalize("NFD", "データ/1.txt"), "犬")
+    saved("魚/1.txt", "鮫")
+    assert list(labelled(tmp_path)["label"]) == ["データ", "データ", "魚"]
+    saved(os.fsdecode("魚/猫.txt".encode("cp932")), "猫")
+    with pytest.raises(CeclcnnError, match="not UTF-8"):
+        labelled(tmp_path)
