@@ -37,21 +37,23 @@ def frames(names: list[str], rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
     cells: list[object] = []  # flat, as a list for each row would keep the garbage collector busy
     width, room = len(names), BATCH_CHARACTERS
 
-    def grid() -> np.ndarray:
-        return np.fromiter(cells, object, len(cells)).reshape(len(numbers), width)
+    def frame() -> pd.DataFrame:
+        grid = np.fromiter(cells, object, len(cells)).reshape(len(numbers), width)
+        index = np.fromiter(numbers, int, len(numbers))
+        return pd.DataFrame(grid, index, names[:width], dtype=object, copy=False)
 
     for number, row, length in rows:
         room -= length
         if (room < 0 or len(numbers) == BATCH_ROWS or len(cells) > BATCH_CELLS) and numbers:
-            yield pd.DataFrame(grid(), np.array(numbers), names[:width], dtype=object)
+            yield frame()
             numbers, cells, room = [], [], BATCH_CHARACTERS - length
         if len(row) != width:
-            wider = np.hstack([grid(), np.full((len(numbers), len(row) - width), None)])
+            wider = np.hstack([frame(), np.full((len(numbers), len(row) - width), None)])
             cells, width = wider.ravel().tolist(), len(row)
         numbers.append(number)
         cells += row
     width = len(names)
-    yield pd.DataFrame(grid(), np.array(numbers, int), names, dtype=object)
+    yield frame()
 
 
 def strings(column: pd.Series, *, strict: bool = False) -> pa.Array:
