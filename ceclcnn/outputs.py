@@ -29,11 +29,11 @@ def refuse_to_overwrite(
 
 
 def is_model(path: Path) -> bool:
-    return _start(path)[8:].startswith(b'{"__metadata__":{"ceclcnn"')
+    return path.suffix == ".model" or _start(path)[8:].startswith(b'{"__metadata__":{"ceclcnn"')
 
 
 def is_page(path: Path) -> bool:
-    return _start(path).lower().startswith(b"<!doctype html>")
+    return path.suffix == ".html" or _start(path).lower().startswith(b"<!doctype html>")
 
 
 def _start(path: Path) -> bytes:

@@ -1,6 +1,5 @@
 """The options that describe a user's table. `--help` reads them, so nothing heavy is imported."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,9 +10,9 @@ def _option(help: str, default: object = None) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class TextOptions:
-    """A column left out is the one that a model remembers, or else `text` or `label`."""
+    """A column left out is the one that a model remembers, or else the one named for its role."""
 
-    text_column: Sequence[str] = _option("The column of the texts; repeat it to join several.", ())
+    text_column: tuple[str, ...] | None = _option("The texts' column; repeat it to join several.")
     no_header: bool = _option("The first row is data, and columns go by number, from 1.", False)
     encoding: str | None = _option("The file's encoding, if not recognised.")
     format: str | None = _option("csv, tsv, jsonl, parquet, xlsx, fasttext or lines, if unclear.")
@@ -21,10 +20,15 @@ class TextOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class LabelledOptions(TextOptions):
-    label_column: Sequence[str] = _option("The column of the classes.", ())
+    label_column: tuple[str, ...] | None = _option("The classes' column.")
+    group_column: tuple[str, ...] | None = _option("Says which rows belong together; '' for none.")
+
+    def remembered(self) -> dict[str, Any]:
+        """What a model keeps of them: keywords for this class."""
+        text, label = self.text_column or ["text"], self.label_column or ["label"]
+        return {"text_column": [*text], "label_column": [*label], "no_header": self.no_header}
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingOptions(LabelledOptions):
-    split_column: str | None = _option("Says train, val or test. By default 'split', if present.")
-    group_column: str | None = _option("Its rows share a split. By default 'group', if present.")
+    split_column: tuple[str, ...] | None = _option("Says train, val or test; '' for none.")

@@ -1,7 +1,9 @@
+from dataclasses import replace
 from pathlib import Path
 
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.sources.corpus import read_corpus
+from ceclcnn.table_options import TrainingOptions
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.fit import Fit
 from ceclcnn.training.hardware import process_group
@@ -11,12 +13,16 @@ from stages.runner import run
 
 def train(corpus: Path, atlas: Path, model: Path, overrides: Overrides = None) -> None:
     """Train the model. A run that was cut short goes on from the checkpoint beside MODEL."""
-    settings = read_params(overrides).settings
+    params = read_params(overrides)
+    settings, source = params.settings, params.source
     checkpoints = Checkpoints(model.with_suffix(".checkpoint"))
     with process_group(settings.training) as is_writer:
         fit = Fit(read_corpus(corpus), settings, atlas=Atlas.read(atlas), checkpoints=checkpoints)
         if is_writer:
-            fit.model.save(model)
+            columns = source.remembered() if isinstance(source, TrainingOptions) else {}
+            replace(fit.model, provenance=replace(fit.model.provenance, columns=columns)).save(
+                model
+            )
             checkpoints.remove()
 
 

@@ -1,58 +1,37 @@
 """`ceclcnn audit`."""
 
-import sys
-from contextlib import ExitStack
-from pathlib import Path
-from typing import Annotated
+from dataclasses import fields
+from typing import Annotated, Any
 
 import typer
 
-from ceclcnn.cli.options import (
-    Encoding,
-    Format,
-    LabelColumn,
-    LabelledFile,
-    TextColumn,
-    command,
-    refuse_to_overwrite,
-)
+from ceclcnn.cli.field_options import options_from
+from ceclcnn.cli.options import LabelledFile, ResultsFile, command, has_columns
+from ceclcnn.outputs import refuse_to_overwrite
 from ceclcnn.recipes import AUDITOR
 from ceclcnn.settings import Settings, settings_from
+from ceclcnn.table_options import LabelledOptions, TrainingOptions
 
 
+@options_from("table", [key for key in fields(LabelledOptions) if key.name != "group_column"])
 def audit(
+    *,
     file: LabelledFile,
-    text_column: TextColumn = "text",
-    label_column: LabelColumn = "label",
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
-    ] = None,
+    table: dict[str, Any],
+    output: ResultsFile = None,
     model: Annotated[str, typer.Option(help="The model that checks the labels.")] = AUDITOR,
     folds: Annotated[int, typer.Option(min=2, max=20, help="How many times it is trained.")] = 5,
     seed: Annotated[int, typer.Option(help="Of every random draw.")] = Settings.seed,
-    encoding: Encoding = None,
-    format: Format = None,
 ) -> None:
     """List the rows whose label is most likely wrong, worst first."""
-    with command(), ExitStack() as stack:
-        from ceclcnn.outputs import replacing
+    with command():
         from ceclcnn.tables import read_labelled
-        from ceclcnn.tables.writing import write_csv
+        from ceclcnn.tables.writing import write_table
 
-        settings, stream = settings_from(model=model, seed=seed), sys.stdout.buffer
-        refuse_to_overwrite(output, file)
-        rows = read_labelled(
-            file,
-            text_column=text_column,
-            label_column=label_column,
-            split_column="",
-            group_column="",
-            encoding=encoding,
-            format=format,
-            for_training=True,
-        )
-        if output:
-            stream = stack.enter_context(stack.enter_context(replacing(output)).open("wb"))
+        settings = settings_from(model=model, seed=seed)
+        refuse_to_overwrite(output, file, unless=has_columns("prediction", "label_probability"))
+        rows = read_labelled(file, TrainingOptions(split_column=("",), group_column=("",), **table))
         from ceclcnn.analysis.audit import audit
 
-        write_csv([audit(rows, settings, folds=folds)], stream)
+        # Lazily, so that an output that cannot be written is named before the work.
+        write_table((audit(each, settings, folds=folds) for each in [rows]), output)

@@ -1,51 +1,37 @@
 """`ceclcnn evaluate`."""
 
-from ceclcnn.cli.options import (
-    Device,
-    Encoding,
-    Format,
-    Json,
-    LabelColumn,
-    LabelledFile,
-    ModelFile,
-    Report,
-    TextColumn,
-    command,
-    refuse_to_overwrite,
-)
+from dataclasses import fields
+from typing import Any
+
+from ceclcnn.cli.field_options import options_from
+from ceclcnn.cli.options import Device, Json, LabelledFile, ModelFile, Report, command
 from ceclcnn.errors import CeclcnnError
+from ceclcnn.outputs import is_page, refuse_to_overwrite, write_text
+from ceclcnn.table_options import LabelledOptions
 
 
+@options_from("table", fields(LabelledOptions))
 def evaluate(
+    *,
     model: ModelFile,
     file: LabelledFile,
-    text_column: TextColumn = "text",
-    label_column: LabelColumn = "label",
+    table: dict[str, Any],
     report: Report = None,
     json: Json = False,
     device: Device = None,
-    encoding: Encoding = None,
-    format: Format = None,
 ) -> None:
     """Score a model on every row of a labelled file."""
     with command():
         from ceclcnn.analysis.comparison import compare
         from ceclcnn.cli.display import print_scores
         from ceclcnn.model import Model
-        from ceclcnn.outputs import write_text
         from ceclcnn.sources.corpus import normalised
         from ceclcnn.tables import file_name, read_labelled
 
-        refuse_to_overwrite(report, model, file)
+        refuse_to_overwrite(report, model, file, unless=is_page)
         trained = Model.load(model, device)
-        rows = read_labelled(
-            file,
-            text_column=text_column,
-            label_column=label_column,
-            split_column="",
-            encoding=encoding,
-            format=format,
-        )
+        remembered = LabelledOptions(**trained.provenance.columns)
+        rows = read_labelled(file, LabelledOptions(**table), remembered)
         corpus = normalised(rows).assign(split="test")
         try:
             comparison = compare(trained, None, corpus)

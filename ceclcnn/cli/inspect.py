@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from ceclcnn.cli.options import Encoding, Json, ModelFile, command, refuse_to_overwrite
+from ceclcnn.cli.options import Encoding, Json, ModelFile, command
+from ceclcnn.outputs import is_page, refuse_to_overwrite, write_text
 
 
 def explain(
@@ -22,11 +23,10 @@ def explain(
         from ceclcnn.analysis.explanation import explain
         from ceclcnn.cli.display import print_explanation
         from ceclcnn.model import Model
-        from ceclcnn.outputs import write_text
         from ceclcnn.reports.page import render_explanation
         from ceclcnn.tables.decoding import read_lines
 
-        refuse_to_overwrite(output, model)
+        refuse_to_overwrite(output, model, unless=is_page)
         trained = Model.load(model)
         if text == "-":
             text = "".join(read_lines(sys.stdin.buffer, encoding)).rstrip("\r\n")

@@ -1,7 +1,7 @@
 """Arguments and options that several commands take. Help is ASCII, for terminals of any locale."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -15,12 +15,12 @@ ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file written
 LabelledFile = Annotated[
     Path, typer.Argument(help="A table of texts and labels, or a folder with a subfolder a class.")
 ]
-TextColumn = Annotated[str, typer.Option(help="The column that holds the texts.")]
-LabelColumn = Annotated[str, typer.Option(help="The column that holds the classes.")]
 Encoding = Annotated[str | None, typer.Option(help="The file's encoding, if not recognised.")]
-Format = Annotated[
-    str | None,
-    typer.Option(help="csv, tsv, jsonl, parquet, xlsx, fasttext or lines, if not recognised."),
+ResultsFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", help="Write a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file."
+    ),
 ]
 Report = Annotated[Path | None, typer.Option(help="Also write the scores as an HTML page.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
@@ -41,6 +41,16 @@ def command() -> Iterator[None]:
     gc.freeze()  # spares the last collection, at exit
 
 
-def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
-    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
-        raise CeclcnnError(f"--output {output} is one of the input files; choose another name")
+def has_columns(*names: str, format: str | None = None) -> Callable[[Path], bool]:
+    """A test for an earlier table of results."""
+
+    def test(path: Path) -> bool:
+        from ceclcnn.tables import read_batches
+
+        try:
+            next(read_batches(path, required=list(names), format=format))
+        except CeclcnnError:
+            return False
+        return True
+
+    return test

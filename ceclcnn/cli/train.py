@@ -1,73 +1,49 @@
 """`ceclcnn train`."""
 
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ceclcnn.cli.field_options import options_from
-from ceclcnn.cli.options import (
-    Encoding,
-    Format,
-    Json,
-    LabelColumn,
-    LabelledFile,
-    Report,
-    TextColumn,
-    command,
-    refuse_to_overwrite,
-)
+from ceclcnn.cli.options import Json, LabelledFile, Report, command
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.memory import use_huge_pages
+from ceclcnn.outputs import is_model, is_page, refuse_to_overwrite, replacing
 from ceclcnn.settings import flat_fields, settings_from
+from ceclcnn.table_options import TrainingOptions
 
 
 @options_from("options", flat_fields())
+@options_from("table", fields(TrainingOptions))
 def train(
     *,
     file: LabelledFile,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
-    text_column: TextColumn = "text",
-    label_column: LabelColumn = "label",
-    split_column: Annotated[
-        str | None, typer.Option(help="Says train, val or test. By default 'split', if present.")
-    ] = None,
-    group_column: Annotated[
-        str | None, typer.Option(help="Its rows share a split. By default 'group', if present.")
-    ] = None,
+    table: dict[str, Any],
     folds: Annotated[
         int | None, typer.Option(min=2, max=20, help="Score on every row, in this many turns.")
     ] = None,
     report: Report = None,
     json: Json = False,
     options: dict[str, Any],
-    encoding: Encoding = None,
-    format: Format = None,
 ) -> None:
     """Train a model, and score it beside a baseline on rows that neither saw."""
     use_huge_pages()
     with command(), ExitStack() as page_file:
-        from ceclcnn.outputs import replacing
         from ceclcnn.progress import log
         from ceclcnn.sources.corpus import build_corpus
-        from ceclcnn.sources.user_file import UserFile
+        from ceclcnn.tables import read_labelled
 
         settings = settings_from(**options)
-        refuse_to_overwrite(output, file)
-        refuse_to_overwrite(report, file)
+        refuse_to_overwrite(output, file, unless=is_model)
+        refuse_to_overwrite(report, file, unless=is_page)
         if report and report.resolve() == output.resolve():
             raise CeclcnnError("--report and --output name the same file")
-        rows = UserFile(
-            path=file,
-            text_column=text_column,
-            label_column=label_column,
-            split_column=split_column,
-            group_column=group_column,
-            encoding=encoding,
-            format=format,
-        ).rows()
+        layout = TrainingOptions(**table)
+        rows = read_labelled(file, layout)
         given_split = "split" in rows
         if folds and given_split:
             raise CeclcnnError(
@@ -92,8 +68,7 @@ def train(
                 trained = train_and_score(
                     corpus, settings, checkpoints, learn_test_rows=not given_split
                 )
-            columns = {"text_column": [text_column], "label_column": [label_column]}
-            provenance = replace(trained.model.provenance, columns=columns)
+            provenance = replace(trained.model.provenance, columns=layout.remembered())
             replace(trained.model, provenance=provenance).save(scratch)
         checkpoints.remove()
         log.info("wrote %s", output)

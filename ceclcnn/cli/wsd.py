@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from ceclcnn.cli.options import Encoding, command, refuse_to_overwrite
+from ceclcnn.cli.options import Encoding, command
+from ceclcnn.outputs import is_model, refuse_to_overwrite, replacing
 
 app = typer.Typer(no_args_is_help=True, help="Tell the senses of ambiguous words apart.")
 
@@ -40,7 +41,6 @@ def train(
     ] = None,
 ) -> None:
     """Train one classifier for each word."""
-    from ceclcnn.outputs import replacing
     from ceclcnn.progress import log
     from ceclcnn.wsd.inputs import read_instances, read_thesaurus
     from ceclcnn.wsd.model import SenseModel
@@ -49,7 +49,7 @@ def train(
 
     with command():
         recipe = Recipe(learner or DEFAULT_LEARNER, unlabelled=True)
-        refuse_to_overwrite(output, file, thesaurus, words)
+        refuse_to_overwrite(output, file, thesaurus, words, unless=is_model)
         key = read_key(words, encoding) if words else None
         instances = read_instances(file, labelled=True, words=key, encoding=encoding)
         codes = read_thesaurus(thesaurus) if thesaurus else None

@@ -17,7 +17,7 @@ class UserFile(Source, TrainingOptions):  # type: ignore[misc]  # Source is froz
     source: Literal["file"] = "file"
     path: Path
 
-    @field_validator("text_column", "label_column", mode="before")
+    @field_validator("text_column", "label_column", "group_column", "split_column", mode="before")
     @classmethod
     def _one_or_several(cls, names: object) -> object:
         return [names] if isinstance(names, str | int) else names

@@ -45,7 +45,7 @@ def read_texts(
 
 def read_batches(path: Path | str, *, required: list[str], **how: Any) -> Iterator[pd.DataFrame]:
     """Stream the rows of a table that has the `required` columns; `how` is as in TextOptions."""
-    return (batch.rows for batch in read_texts(path, TextOptions(text_column=required, **how)))
+    return (each.rows for each in read_texts(path, TextOptions(text_column=(*required,), **how)))
 
 
 def read_table(

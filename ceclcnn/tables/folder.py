@@ -40,8 +40,9 @@ def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
                 if files[name].stat().st_size > 4 * MAX_TEXT_CHARACTERS:
                     raise too_long("the text")
                 text = "".join(read_lines(stream, encoding)).rstrip("\r\n")
-            name = unicodedata.normalize("NFC", name)  # macOS stores デ as テ and a mark
-            yield 0, (name, *(name.split("/")[:-1] or [""])[: len(roles)], text), len(text)
+            # macOS stores デ as テ and a mark.
+            folders = unicodedata.normalize("NFC", name).split("/")[:-1] or [""]
+            yield 0, (name, *folders[: len(roles)], text), len(text)
 
     return (part.set_index("file", drop=False) for part in frames(["file", *roles, "text"], rows()))
 

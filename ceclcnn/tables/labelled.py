@@ -9,7 +9,7 @@ from ceclcnn.progress import log
 from ceclcnn.table_options import LabelledOptions, TrainingOptions
 from ceclcnn.tables.batches import file_name, read_roles
 from ceclcnn.tables.cells import strings
-from ceclcnn.tables.columns import SPLIT_NAMES, fold, layouts_of, trimmed
+from ceclcnn.tables.columns import SPLIT_NAMES, absent, fold, layouts_of, trimmed
 
 # Labels are taken for ids when, over at least this many rows, more than this share are distinct.
 _ID_ROWS = 10
@@ -19,22 +19,19 @@ _ID_SHARE = 0.8
 def read_labelled(
     path: Path | str, options: LabelledOptions, remembered: LabelledOptions | None = None
 ) -> pd.DataFrame:
-    """The columns id, text and label. An id reads "row 7", or is a file's name within a folder.
+    """The columns id, text and label, then split (for training) and group if the file has them.
 
-    TrainingOptions add split and group, if the file has them, and refuse labels that teach nothing.
+    An id reads "row 7", or is a file's name within a folder.
     """
-    layouts, optional = layouts_of(options, ["text", "label"], remembered), []
-    roles, for_training = layouts[0].roles, isinstance(options, TrainingOptions)
-    if len(roles["label"]) > 1:
-        raise CeclcnnError(f"a text takes one label; name just one of {listed(roles['label'])}")
-    if fold(roles["label"][0]) in map(fold, roles["text"]):
-        raise CeclcnnError(f"{listed(roles['label'])} cannot be both the text and the label")
-    for role in ("split", "group") if for_training else ():
-        if name := getattr(options, f"{role}_column"):
-            roles[role] = [name]
-        elif name is None:  # "" declines the usual column
-            optional.append(role)
-    optional = [role for role in optional if role not in map(fold, layouts[0].names)]
+    given = {role: getattr(options, f"{role}_column", [""]) for role in ("split", "group")}
+    named = [role for role, names in given.items() if names and any(names)]
+    layouts = layouts_of(options, ["text", "label", *named], remembered)
+    for role, names in layouts[0].roles.items():
+        if role != "text" and len(names) > 1:
+            raise CeclcnnError(f"--{role}-column takes just one of {listed(names)}")
+        if role == "label" and not absent(layouts[0].roles["text"], names):
+            raise CeclcnnError(f"{listed(names)} cannot be both the text and the label")
+    optional = absent(layouts[0].names, [role for role, names in given.items() if not names])
     rows = read_roles(path, layouts, optional, options)
     for role in rows.columns.drop("text"):
         codes, values = rows[role].factorize()
@@ -43,7 +40,7 @@ def read_labelled(
     rows["id"] = "row " + places if rows.index.dtype == int else places
     with located(file_name(path)):
         rows = _checked(rows)
-        if for_training:
+        if isinstance(options, TrainingOptions):
             _check_learnable(rows["label"])
     return rows.filter(["id", "text", "label", "split", "group"])
 

@@ -1,3 +1,4 @@
+import codecs
 import csv
 import io
 import json
@@ -5,7 +6,9 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -68,8 +71,101 @@ def test_explain_and_neighbors(model, tmp_path):
     assert result.stdout.splitlines()[1] == "[red]の鮫␛"
     piped = run("explain", model, "-", stdin="のの鮫\n").stdout
     assert re.search("strongest: の?鮫\nrunner-up: (tree|illness)", piped)
+    assert run("explain", model, "鮫", "--output", tmp_path / "why.html").exit_code == 0
     assert ">鮫</span>" in (tmp_path / "why.html").read_text(encoding="utf-8")
     assert run("neighbors", model, "鮫").stdout[3] in "鮪鯖鰯鯛鮭鰹鯉"
+
+
+SAMPLES = Path(__file__).parents[1] / "tables" / "samples"
+
+
+def train_svm(file, output, *options):
+    result = run("train", file, "-o", output, "--model", "ngram-svm", *options)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def test_a_model_remembers_its_columns_from_workbook_to_workbook(terms, tmp_path):
+    texts, labels = terms
+    # Each text's mark is in one of the two columns only, so neither suffices.
+    halves = [(text, "") if n % 2 else ("", text) for n, text in enumerate(texts)]
+    table = pd.DataFrame(halves, columns=["件名", "本文"]).assign(分類=labels)
+    file, model, answers = tmp_path / "a.xlsx", tmp_path / "m", tmp_path / "answers.xlsx"
+    table.to_excel(file, index=False)
+    train_svm(
+        file, model, "--text-column", "件名", "--text-column", "本文", "--label-column", "分類"
+    )
+    assert json.loads(run("evaluate", model, file, "--json").stdout)["accuracy"] > 0.95
+    for _ in range(2):  # an earlier result may be replaced
+        assert run("predict", model, file, "-o", answers, "--target-precision", 0.5).exit_code == 0
+    written = pd.read_excel(answers, engine="openpyxl")
+    assert list(written) == ["件名", "本文", "分類", "prediction", "confidence", "accepted"]
+    assert (written["prediction"] == written["分類"]).mean() > 0.95
+    assert written["accepted"].dtype == bool
+    assert "鮫,fish," in run("predict", model, stdin="鮫\n").stdout
+
+
+def test_a_model_remembers_that_its_file_had_no_header(tmp_path):
+    file, model = SAMPLES / "headerless-label-text.txt", tmp_path / "m"
+    assert "--no-header" in run("train", file, "-o", model).output
+    train_svm(file, model, "--no-header", "--text-column", 2, "--label-column", 1)
+    assert json.loads(run("evaluate", model, file, "--json").stdout)["accuracy"] == 1
+    header, *rows = run("predict", model, file).stdout.splitlines()
+    assert (header, len(rows)) == ("1,2,prediction,confidence", 20)
+
+
+def test_plus_and_minus_are_predicted_as_written(tmp_path):
+    file, model = SAMPLES / "plus-minus-labels.csv", tmp_path / "m"
+    train_svm(file, model)
+    run("predict", model, file, "-o", tmp_path / "answers.csv")
+    assert (tmp_path / "answers.csv").read_bytes().startswith(codecs.BOM_UTF8)
+    assert set(pd.read_csv(tmp_path / "answers.csv")["prediction"]) == {"+", "-"}
+
+
+def test_merged_groups_score_as_the_unmerged_do(tmp_path):
+    merged, control = (
+        json.loads(train_svm(SAMPLES / name, tmp_path / "m", "--json").stdout)["accuracy"]
+        for name in ("merged-group.xlsx", "merged-group-control.xlsx")
+    )
+    assert merged == control < 0.9
+
+
+def test_audit_writes_by_suffix(terms_csv, tmp_path):
+    file = tmp_path / "a.csv"
+    file.write_bytes(terms_csv.read_bytes() + "鮫鮪の,tree\n".encode())
+    for _ in range(2):
+        assert run("audit", file, "--folds", 2, "-o", tmp_path / "a.parquet").exit_code == 0
+    assert "row 242" in list(pd.read_parquet(tmp_path / "a.parquet")["id"])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "train FILE -o OWN",
+        "train FILE -o NEW --report OWN",
+        "evaluate MODEL FILE --report OWN",
+        "predict MODEL FILE -o OWN",
+        "predict MODEL FOLDER -o OWN",
+        "audit FILE -o OWN",
+        "explain MODEL 鮫 -o OWN",
+        "wsd train FILE -o OWN",
+    ],
+)
+@pytest.mark.parametrize("name", ["other.csv", "1.txt"])
+def test_no_output_replaces_a_users_own_file(arguments, name, model, terms_csv, tmp_path):
+    own = tmp_path / "x" / name
+    own.parent.mkdir()
+    shutil.copy(terms_csv, own)
+    paths = {
+        "FILE": terms_csv,
+        "FOLDER": tmp_path,
+        "MODEL": model,
+        "OWN": own,
+        "NEW": tmp_path / "m",
+    }
+    result = run(*(paths.get(word, word) for word in arguments.split()))
+    assert result.exit_code == 1 and "not an earlier output" in result.output
+    assert own.read_bytes() == terms_csv.read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -82,10 +178,11 @@ def test_explain_and_neighbors(model, tmp_path):
         ("train FILE -o OLD --font FILE", "text,label\n鮫,a\n松,b", "as a font"),
         ("train FILE -o FILE", "text,label\n鮫,a\n松,b", "one of the input files"),
         ("evaluate OLD FILE", "text,label\n鮫,fish\n松,bird", "in.csv: row 3 has the label 'bird'"),
-        ("predict FILE FILE -o OLD", "text\n鮫", "not a ceclcnn model"),
-        ("predict MODEL FILE -o OLD", "a,b\n鮫,松", "'a', 'b'"),
+        ("predict FILE FILE -o NEW", "text\n鮫", "not a ceclcnn model"),
+        ("predict MODEL FILE -o NEW", "a,b\n鮫,松", "'a', 'b'"),
+        ("predict MODEL FILE -o OLD", "text\n鮫", "not an earlier output"),
         ("train FILE -o .", "text,label\n鮫,a\n松,b", "Is a directory"),
-        ("predict OLD FILE -o out.xlsx", "text\n鮫", "not .xlsx"),
+        ("predict OLD FILE -o out.xls", "text\n鮫", "not .xls"),
         ("predict OLD absent.csv", "", "absent.csv: No such file"),
         ("explain OLD 鮫 -o OLD", "", "one of the input files"),
     ],
@@ -94,6 +191,7 @@ def test_a_failed_run_names_its_cause_and_damages_nothing(
     arguments, content, message, model, tmp_path
 ):
     paths = {"FILE": tmp_path / "in.csv", "OLD": tmp_path / "old.model", "MODEL": model}
+    paths["NEW"] = tmp_path / "new.xlsx"
     paths["FILE"].write_text(content, encoding="utf-8")
     shutil.copy(model, paths["OLD"])
     result = run(*(paths.get(word, word) for word in arguments.split()))

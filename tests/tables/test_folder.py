@@ -15,7 +15,7 @@ def test_subfolders_are_classes_and_clutter_is_left_out(saved, labelled, tmp_pat
         saved(clutter, b"\xff\xff")
     assert labelled(tmp_path).to_numpy().tolist() == [
         ["01/2020/a.txt", "ねこです\r\n二行目", "01"],
-        ["データ/b.txt", "犬", "データ"],
+        [unicodedata.normalize("NFD", "データ/b.txt"), "犬", "データ"],
     ]
     assert "README.txt" in caplog.text
 

@@ -22,20 +22,20 @@ def test_split_and_group_columns_are_used_by_default(saved, labelled):
 def test_columns_can_be_named_or_declined(saved, labelled):
     path = saved("a.csv", "本文,group,用途,split\n猫,a,test,50%\n犬,b,test,\n")
     names = {"text_column": ["本文"], "label_column": ["group"]}
-    assert labelled(path, **names, split_column="用途").iloc[0].tolist() == [
+    assert labelled(path, **names, split_column=["用途"]).iloc[0].tolist() == [
         "row 2",
         "猫",
         "a",
         "test",
     ]
-    assert list(labelled(path, **names, split_column="")) == ["id", "text", "label"]
+    assert list(labelled(path, **names, split_column=[""])) == ["id", "text", "label"]
 
 
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
         ("text,class\n猫,a\n", {}, "no column 'label'; the columns are 'text', 'class'"),
-        ("text,label\n猫,a\n", {"group_column": "work"}, "no column 'work'"),
+        ("text,label\n猫,a\n", {"group_column": ["work"]}, "no column 'work'"),
         ("text,label\n猫,a\n犬, \n鮫,\n", {}, "row 3 .*has no label, nor have 1 more"),
         ("text,label,split\n猫,a,train\n犬,b,eval\n", {}, "row 3 has the split 'eval'"),
         ("text,label\n", {}, "no rows"),
@@ -91,6 +91,7 @@ def test_invisible_characters_make_no_class_of_their_own(saved, labelled):
     assert list(labelled(path)["label"]) == ["配送"] * 4 + ["👩\u200d🍳"]
 
 
-def test_a_second_label_column_is_never_ignored(saved, labelled):
+@pytest.mark.parametrize("option", ["label_column", "group_column", "split_column"])
+def test_a_second_column_is_never_ignored(saved, labelled, option):
     with pytest.raises(CeclcnnError, match="just one of 'a', 'b'"):
-        labelled(saved("a.csv", "text,a,b\n猫,0,1\n"), label_column=["a", "b"])
+        labelled(saved("a.csv", "text,a,b\n猫,0,1\n"), **{option: ["a", "b"]})
