@@ -27,9 +27,8 @@ def listed(values: Sequence[str]) -> str:
 
 
 def too_long(place: str) -> CeclcnnError:
-    return CeclcnnError(
-        f"{place} is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters; cut it into parts"
-    )
+    limit = f"the limit of {MAX_TEXT_CHARACTERS:,} characters"
+    return CeclcnnError(f"{place} is longer than {limit}; cut it into parts")
 
 
 @contextmanager

@@ -13,13 +13,9 @@ from ceclcnn.limits import MAX_TEXT_CHARACTERS
 
 _WAY_OUT = "name the encoding (--encoding), or save the file as UTF-8"
 _BLOCK_BYTES = 1 << 20
-_SAMPLE_BYTES = 1 << 16
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf_8",
-    codecs.BOM_UTF32_LE: "utf_32",
-    codecs.BOM_UTF16_LE: "utf_16",
-    codecs.BOM_UTF16_BE: "utf_16",
-}
+_SAMPLE_BYTES = 1 << 14
+_BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF32_LE: "utf_32"}
+_BYTE_ORDER_MARKS |= {codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
 # The detector's answers, as the codecs that include what Windows and Japanese systems add (①).
 _CODECS = {
     "UTF-8": "utf_8",

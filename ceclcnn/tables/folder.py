@@ -1,8 +1,8 @@
 """A folder with one subfolder a class and one file a text, or with the parts of a Parquet table."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import unquote
 
 import pandas as pd
@@ -40,8 +40,7 @@ def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
                 if files[name].stat().st_size > 4 * MAX_TEXT_CHARACTERS:
                     raise too_long("the text")
                 text = "".join(read_lines(stream, encoding)).rstrip("\r\n")
-            # macOS stores デ as テ and a mark.
-            folders = unicodedata.normalize("NFC", name).split("/")[:-1] or [""]
+            folders = normalize("NFC", name).split("/")[:-1] or [""]  # macOS splits デ in two
             yield 0, (name, *folders[: len(roles)], text), len(text)
 
     return (part.set_index("file", drop=False) for part in frames(["file", *roles, "text"], rows()))

@@ -37,7 +37,7 @@ def read_workbook(stream: IO[bytes], layouts: list[Layout]) -> Iterator[pd.DataF
         sheet, head, start = _chosen_sheet(CalamineWorkbook.from_filelike(stream), layouts)
         notes = _notes(archive, sheet.name) if archive else {}
     except (CalamineError, etree.LxmlError, LookupError, AttributeError) as error:
-        raise CeclcnnError(f"it is damaged, locked, or not a workbook ({error})") from None
+        raise CeclcnnError(f"it is damaged, locked, too large or no workbook ({error})") from None
     names = head[start - 1] if start else numbered(len(head[0]))
     note_titles(sum(map(any, head[:start][:-1])))
     return frames(names, _rows(sheet, start, notes))

@@ -73,7 +73,7 @@ def test_the_model_does_not_depend_on_the_number_of_jobs(samples, tmp_path):
 
 def test_failed_training_loses_neither_the_old_model_nor_the_input(samples, write):
     old, unlabelled = (
-        write("old.model", "old"),
+        write("old", "old.model"),
         write("id,word,left,target,right,sense\n1,a,,a,,\n", "a.csv"),
     )
     result = run("train", unlabelled, "--output", old)
