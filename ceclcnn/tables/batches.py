@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ceclcnn.errors import CeclcnnError, too_long
+from ceclcnn.errors import CeclcnnError, located, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
 from ceclcnn.table_options import TextOptions
@@ -80,13 +80,12 @@ def _batches(
     path: Path | str, layouts: list[Layout], optional: Sequence[str], options: TextOptions
 ) -> Iterator[Batch]:
     try:
-        for rows in read_any(Path(path), layouts, options):
-            layout = fitting_layout(list(rows), layouts)
-            roles = layout.roles | {name: [name] for name in optional if not absent(rows, [name])}
-            wanted = pd.DataFrame({role: _joined(rows, names) for role, names in roles.items()})
-            yield Batch(rows, wanted, layout)
-    except CeclcnnError as error:
-        raise CeclcnnError(f"{file_name(path)}: {error}") from None
+        with located(file_name(path)):
+            for rows in read_any(Path(path), layouts, options):
+                layout = fitting_layout(list(rows), layouts)
+                roles = layout.roles | {n: [n] for n in optional if not absent(rows, [n])}
+                wanted = {role: _joined(rows, names) for role, names in roles.items()}
+                yield Batch(rows, pd.DataFrame(wanted), layout)
     except (*_DAMAGE, zipfile.BadZipFile, pa.ArrowException) as error:
         place = getattr(error, "filename", None) or file_name(path)
         cause = getattr(error, "strerror", None) or f"it is damaged or locked ({error})"

@@ -50,13 +50,10 @@ def _checked(rows: pd.DataFrame) -> pd.DataFrame:
     if rows.empty:
         raise CeclcnnError("there are no rows of data")
     unlabelled = rows[rows["label"] == ""]
-    if len(unlabelled):
-        others = f", nor have {len(unlabelled) - 1:,} more" if len(unlabelled) > 1 else ""
-        first = unlabelled.iloc[0]
-        raise CeclcnnError(
-            f"{first['id']} ({shown(first['text'])}) has no label{others}; "
-            "give every text a label, or remove it"
-        )
+    if count := len(unlabelled):
+        first, more = unlabelled.iloc[0], f", nor have {count - 1:,} more" * (count > 1)
+        cause = f"{first['id']} ({shown(first['text'])}) has no label{more}"
+        raise CeclcnnError(f"{cause}; give every text a label, or remove it")
     if "split" not in rows:
         return rows
     splits = rows["split"].map({v: SPLIT_NAMES.get(fold(v)) for v in rows["split"].unique()})
