@@ -22,9 +22,9 @@ def explain(
     with command():
         from ceclcnn.analysis.explanation import explain
         from ceclcnn.cli.display import print_explanation
+        from ceclcnn.decoding import read_lines
         from ceclcnn.model import Model
         from ceclcnn.reports.page import render_explanation
-        from ceclcnn.tables.decoding import read_lines
 
         refuse_to_overwrite(output, model, unless=is_page)
         trained = Model.load(model)

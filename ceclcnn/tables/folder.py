@@ -7,12 +7,12 @@ from urllib.parse import unquote
 
 import pandas as pd
 
+from ceclcnn.decoding import read_lines
 from ceclcnn.errors import CeclcnnError, listed, located, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
 from ceclcnn.tables.cells import Row, as_text, frames
 from ceclcnn.tables.columns import SPLIT_NAMES, fold
-from ceclcnn.tables.decoding import read_lines
 from ceclcnn.tables.parquet import read_parquet
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}

@@ -15,12 +15,12 @@ from typing import IO, Any
 
 import pandas as pd
 
+from ceclcnn.decoding import read_lines
 from ceclcnn.errors import CeclcnnError, listed, shown
 from ceclcnn.limits import HEADER_SEARCH_ROWS, MAX_UNPACKED_BYTES
 from ceclcnn.progress import log
 from ceclcnn.table_options import TextOptions
 from ceclcnn.tables.columns import Layout
-from ceclcnn.tables.decoding import read_lines
 from ceclcnn.tables.delimited import DELIMITERS, locate_header, read_delimited
 from ceclcnn.tables.folder import is_hidden, read_folder
 from ceclcnn.tables.lines import FASTTEXT_LABEL, read_fasttext, read_json, read_plain

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ceclcnn.decoding import read_lines
 from ceclcnn.errors import CeclcnnError, located
-from ceclcnn.tables.decoding import read_lines
 
 GRAINS = ("fine", "mixed", "coarse")
 

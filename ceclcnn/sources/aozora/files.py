@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from ceclcnn.decoding import decoder_of, name_encoding
 from ceclcnn.errors import CeclcnnError, located
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
 from ceclcnn.sources.aozora.cleaner import clean_work
 from ceclcnn.sources.archives import members
-from ceclcnn.tables.decoding import decoder_of, name_encoding
 
 LIBRARY_ENCODING = "cp932"
 # A few of the library's files have a stray byte. Many more mean that the encoding is wrong.

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ceclcnn import decoding
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.tables import decoding
 
 JAPANESE = """今朝は雨が降っていたので、駅まで歩かずにバスに乗った。
 この店の料理は安くて量も多い。
