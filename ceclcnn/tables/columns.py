@@ -43,7 +43,8 @@ def layouts_of(
 
 
 def trimmed(label: str) -> str:
-    return _ZERO_WIDTH.sub("", label).strip()
+    """Without what cannot be seen; macOS, for one, stores デ as テ and a mark."""
+    return unicodedata.normalize("NFC", _ZERO_WIDTH.sub("", label)).strip()
 
 
 def fold(name: str) -> str:

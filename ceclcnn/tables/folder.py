@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from unicodedata import normalize
 from urllib.parse import unquote
 
 import pandas as pd
@@ -40,8 +39,7 @@ def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
                 if files[name].stat().st_size > 4 * MAX_TEXT_CHARACTERS:
                     raise too_long("the text")
                 text = "".join(read_lines(stream, encoding)).rstrip("\r\n")
-            folders = normalize("NFC", name).split("/")[:-1] or [""]  # macOS splits デ in two
-            yield 0, (name, *folders[: len(roles)], text), len(text)
+            yield 0, (name, *(name.split("/")[:-1] or [""])[: len(roles)], text), len(text)
 
     return (part.set_index("file", drop=False) for part in frames(["file", *roles, "text"], rows()))
 

@@ -95,3 +95,8 @@ def test_invisible_characters_make_no_class_of_their_own(saved, labelled):
 def test_a_second_column_is_never_ignored(saved, labelled, option):
     with pytest.raises(CeclcnnError, match="just one of 'a', 'b'"):
         labelled(saved("a.csv", "text,a,b\n猫,0,1\n"), **{option: ["a", "b"]})
+
+
+def test_a_label_with_a_separate_voicing_mark_is_the_same_class(saved, labelled):
+    path = saved("a.csv", "text,label\n猫,テ\u3099ータ\n犬,データ\n鮫,魚\n")
+    assert list(labelled(path)["label"]) == ["データ", "データ", "魚"]
