@@ -40,7 +40,8 @@ def _is_xml(path: Path) -> bool:
 
 
 def _table_instance(row: dict[str, str]) -> Instance:
-    senses = (normalise(sense).strip() for sense in row.get("sense", "").split("|"))
+    # Senses stay as written, so that answers match the user's key.
+    senses = (sense.strip() for sense in re.split("[|｜]", row.get("sense", "")))
     return Instance(
         id=row["id"].strip(),
         word=row["word"].strip(),

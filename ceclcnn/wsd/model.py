@@ -53,7 +53,9 @@ class SenseModel:
                 "no instance has a sense; training needs a filled sense column, or <answer> tags"
             )
         language = detect_language(instances)
-        items = analyse_all(_with_normal_words(instances), language)
+        instances = _with_normal_words(instances)
+        _warn_of_similar_senses(instances)
+        items = analyse_all(instances, language)
         to_tasks = partial(
             vectorise, features=recipe.features, language=language, thesaurus=thesaurus or {}
         )
@@ -137,6 +139,21 @@ class SenseModel:
             words[entry["word"]] = WordModel(entry["senses"], decision)
             slots[entry["word"]] = arrays[f"{number}.slots"].tobytes().decode().split("\n")
         return cls(Describer(header["language"], lexicon, header["thesaurus"]), slots, words)
+
+
+def _warn_of_similar_senses(instances: list[Instance]) -> None:
+    spellings: dict[tuple[str, str], set[str]] = {}
+    for instance in instances:
+        for sense in instance.senses:
+            spellings.setdefault((instance.word, normalise(sense).casefold()), set()).add(sense)
+    for (word, _), senses in spellings.items():
+        if len(senses) > 1:
+            log.warning(
+                "%s has the senses %s, which differ only in how they are typed; they are kept "
+                "apart, so spell them alike if they are one sense",
+                word,
+                " and ".join(map(repr, sorted(senses))),
+            )
 
 
 def _with_normal_words(instances: list[Instance]) -> list[Instance]:

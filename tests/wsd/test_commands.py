@@ -31,6 +31,22 @@ def test_train_predict_and_score(samples, tmp_path, write):
     assert (result["precision"], result["recall"]) == (0.8, 0.8)
 
 
+def test_senses_are_answered_as_they_were_written(samples, tmp_path, write):
+    table = (samples / "senses.csv").read_text(encoding="utf-8")
+    table = table.replace(",body", ",①").replace(",leader", ",頭（長）")
+    run("train", write(table, "a.csv"), "--output", tmp_path / "model", "--jobs", 1)
+    answers = run("predict", tmp_path / "model", samples / "new.csv").stdout
+    assert answers == ANSWERS.replace("body", "①").replace("leader", "頭（長）")
+
+
+def test_a_wide_bar_parts_senses_and_near_twins_are_named(tmp_path, write):
+    rows = "1,頭,,頭,,body｜mind\n2,頭,,頭,,Body\n3,手,,手,,Mind\n"
+    table = write(f"id,word,left,target,right,sense\n{rows}", "a.csv")
+    assert read_instances(table, labelled=True)[0].senses == ("body", "mind")
+    warnings = run("train", table, "--output", tmp_path / "model", "--jobs", 1).stderr
+    assert "頭 has the senses 'Body' and 'body'" in warnings and "Mind" not in warnings
+
+
 def test_a_version_1_model_still_predicts(samples):
     assert run("predict", samples / "version-1.safetensors", samples / "new.csv").stdout == ANSWERS
 
