@@ -13,7 +13,7 @@ GRAINS = ("fine", "mixed", "coarse")
 Key = dict[tuple[str, str], tuple[str, ...]]
 """The right senses of each (word, id)."""
 Answers = dict[tuple[str, str], dict[str, float]]
-"""For each (word, id), senses with weights that sum to 1."""
+"""For each (word, id), senses with weights. A sum under 1 is that share of an attempt."""
 SenseMap = dict[str, list[tuple[str, int]]]
 """Each sense's ancestors, nearest first, with their numbers of children."""
 
@@ -23,7 +23,7 @@ class Score:
     precision: float
     recall: float
     correct: float
-    attempted: int
+    attempted: float
     total: int
 
 
@@ -32,15 +32,16 @@ def score(key: Key, answers: Answers, grain: str = "fine", senses: SenseMap | No
         raise CeclcnnError(f"there is no grain {grain!r}; choose from {', '.join(GRAINS)}")
     if senses is None and grain != "fine":
         raise CeclcnnError(f"{grain} grain needs the task's sense map; give it as --sensemap")
-    attempted = [name for name in key if answers.get(name)]
+    guesses = [(key[name], *guess) for name in key for guess in answers.get(name, {}).items()]
+    attempted = math.fsum(weight for _, _, weight in guesses)
     if not attempted:
-        raise CeclcnnError("no answer has the word and id of a line in the key")
+        raise CeclcnnError(
+            "no answer has the word and id of a line in the key, and a weight above 0"
+        )
     correct = math.fsum(
-        weight * _credit(sense, key[name], grain, senses or {})
-        for name in attempted
-        for sense, weight in answers[name].items()
+        weight * _credit(sense, right, grain, senses or {}) for right, sense, weight in guesses
     )
-    return Score(correct / len(attempted), correct / len(key), correct, len(attempted), len(key))
+    return Score(correct / attempted, correct / len(key), correct, attempted, len(key))
 
 
 def _credit(answer: str, right: tuple[str, ...], grain: str, senses: SenseMap) -> float:
@@ -87,8 +88,8 @@ def _weights(tags: list[str], place: str) -> dict[str, float]:
     weights = [weight for _, weight in pairs if weight is not None]
     if len(weights) < len(pairs):
         weights = [1.0] * len(pairs)
-    total = sum(weights)
-    if pairs and not 0 < total < math.inf:
+    total = max(sum(weights), 1.0)  # the official scorer scales weights down, and never up
+    if total == math.inf:
         raise CeclcnnError(f"{place}: the weights sum to {total}, so they cannot be normalised")
     shares: dict[str, float] = {}
     for (sense, _), weight in zip(pairs, weights, strict=True):

@@ -47,6 +47,12 @@ def test_precision_counts_attempts_and_only_the_first_line_of_each(write):
     assert (result.precision, result.recall, result.attempted) == (0.5, 0.25, 2)
 
 
+def test_weights_that_sum_to_under_1_are_a_part_of_an_attempt(write):
+    key = read_key(write("w 1 a\nw 2 a\n"))
+    result = score(key, read_answers(write("w 1 a/0.4\nw 2 b/0.1 a/0\n")))
+    assert (result.precision, result.recall, result.attempted) == pytest.approx((0.8, 0.2, 0.5))
+
+
 @pytest.mark.parametrize(
     ("reader", "text", "cause"),
     [
@@ -54,7 +60,7 @@ def test_precision_counts_attempts_and_only_the_first_line_of_each(write):
         (read_key, "\n", "is empty"),
         (read_answers, "w 1 a/-1\n", "weight of 0 or more"),
         (read_answers, "w 1 a/nan\n", "weight of 0 or more"),
-        (read_answers, "w 1 a/0 b/0\n", "sum to 0"),
+        (read_answers, "w 1 a/1e308 b/1e308\n", "sum to inf"),
         (read_sense_map, "a 0 b\n", "line 1: expected a sense"),
         (read_sense_map, "a 2\n", "line 1: expected a sense"),
     ],
