@@ -1,9 +1,11 @@
 """Cuts an instance's text into tokens: Sudachi for Japanese, stemmed words for spaced text."""
 
 import re
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from ceclcnn.errors import CeclcnnError
@@ -96,7 +98,7 @@ def _japanese(sentence: str) -> tuple[Token, ...]:
 def _morphemes(sentence: str) -> list[tuple[Token, int, int]]:
     return [
         (_token(each.surface(), each.normalized_form(), tags), each.begin(), each.end())
-        for each in _sudachi()(sentence)
+        for each in _analysers.sudachi.tokenize(sentence)
         if (tags := each.part_of_speech())[0] != "空白"
     ]
 
@@ -119,27 +121,34 @@ def _spaced_token(word: str) -> Token:
     ending = _ENDING.search(form)
     shape = "Number" if form[0].isdigit() else "Name" if word[0].isupper() else "Word"
     tag = f"Word-{ending[0]}" if ending and shape == "Word" else shape
-    return Token(form, _stemmer()(form), tag, True)
+    return Token(form, _analysers.stemmer.stemWord(form), tag, True)
+
+
+class _Analysers(threading.local):
+    """Each keeps state while it works, so every thread has its own."""
+
+    @cached_property
+    def sudachi(self) -> Any:
+        return _dictionary().tokenizer("A")
+
+    @cached_property
+    def stemmer(self) -> Any:
+        return _from_extra("snowballstemmer").stemmer("english")
+
+
+_analysers = _Analysers()
 
 
 @cache
-def _sudachi() -> Callable[[str], Any]:
+def _dictionary() -> Any:
+    _from_extra("sudachidict_core")
+    return _from_extra("sudachipy").Dictionary(dict="core")
+
+
+def _from_extra(module: str) -> Any:
     try:
-        from sudachipy import Dictionary, SplitMode
-
-        return Dictionary(dict="core").tokenizer(SplitMode.A).tokenize
+        return import_module(module)
     except ImportError as error:
-        raise _missing_extra(error) from error
-
-
-@cache
-def _stemmer() -> Callable[[str], str]:
-    try:
-        import snowballstemmer
-    except ImportError as error:
-        raise _missing_extra(error) from error
-    return snowballstemmer.stemmer("english").stemWord
-
-
-def _missing_extra(error: ImportError) -> CeclcnnError:
-    return CeclcnnError(f"word senses need the extra: pip install 'ceclcnn[wsd]' ({error})")
+        raise CeclcnnError(
+            f"word senses need the extra: pip install 'ceclcnn[wsd]' ({error})"
+        ) from error

@@ -1,3 +1,5 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +30,26 @@ def test_english_is_stemmed_and_cut_at_sentences():
     assert [token.lemma for token in context.before] == ["the", "along", "walk", "we"]
     assert context.content_lemmas == ["walk", "river", "rain", "fine"]
     assert (detect_language([ENGLISH]), detect_language([JAPANESE])) == ("en", "ja")
+
+
+@pytest.mark.parametrize(
+    ("language", "unit", "lemma"),
+    [("ja", "{}人に電話をかけ、", "電話"), ("en", "x{}walking ", "x{}walk")],
+)
+def test_threads_analyse_side_by_side(language, unit, lemma):
+    def is_right(start):
+        numbers = range(start, start + 20)
+        left = "".join(map(unit.format, numbers))
+        found = analyse(Instance("1", "w", left, "w", ""), language).content_lemmas
+        return set(map(lemma.format, numbers)) <= set(found)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert all(pool.map(is_right, range(0, 2_000, 20)))
+    finally:
+        sys.setswitchinterval(interval)
 
 
 @given(
