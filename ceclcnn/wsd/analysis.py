@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib import import_module
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from ceclcnn.errors import CeclcnnError
@@ -59,6 +60,15 @@ _FUNCTION_WORDS = frozenset(
     've""".split()  # noqa: SIM905
 )
 _CONTENT_TAGS = {"名詞", "動詞", "形容詞", "形状詞", "副詞"}
+
+_PACKAGES = {"ja": ("sudachipy", "sudachidict_core"), "en": ("snowballstemmer",)}
+
+
+def analyser_releases(language: str) -> dict[str, str]:
+    """The installed release of each package that the tokens, and so the features, depend on."""
+    for package in _PACKAGES[language]:
+        _from_extra(package)
+    return {package: version(package) for package in _PACKAGES[language]}
 
 
 def detect_language(instances: Iterable[Instance]) -> str:

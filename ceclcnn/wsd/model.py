@@ -1,5 +1,7 @@
 """A model of many words' senses: train it, predict with it, save and load it."""
 
+import json
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +13,7 @@ from ceclcnn.errors import CeclcnnError
 from ceclcnn.modelfile import read_model_file, write_model_file
 from ceclcnn.progress import log
 from ceclcnn.text import normalise
-from ceclcnn.wsd.analysis import analyse, detect_language
+from ceclcnn.wsd.analysis import analyse, analyser_releases, detect_language
 from ceclcnn.wsd.decisions import Decision
 from ceclcnn.wsd.features import Describer, Thesaurus
 from ceclcnn.wsd.instances import Instance, rows_by_word
@@ -25,9 +27,11 @@ from ceclcnn.wsd.vectors import analyse_all, hold_out, to_matrix, vectorise
 UNASSIGNABLE = "U"
 """Senseval's tag for "none of the senses", and the answer for a word that was never seen."""
 
-_KIND, _VERSION = "word-sense", 1
+_KIND, _VERSION = "word-sense", 2
 _LEXICON_ARRAYS = ("topics", "usage")
 _BATCH = 2_000
+# Version 1 joined slots' names with line breaks. One may also be among a name's last three letters.
+_VERSION_1_SEPARATOR = re.compile(r"\n(?=[a-z]{3,}[-+\d]*[=:])")
 
 
 @dataclass
@@ -35,6 +39,8 @@ class SenseModel:
     describe: Describer
     slots: dict[str, list[str]]
     words: dict[str, WordModel]
+    analysers: dict[str, str]
+    """The releases that cut the training text. Files of version 1 do not say."""
 
     @classmethod
     def train(
@@ -67,7 +73,8 @@ class SenseModel:
         describe, tasks = to_tasks(items, [])
         fitted = for_each_word(fit_word, tasks, estimator, recipe.unlabelled, jobs=jobs)
         words = {task.word: model for task, model in zip(tasks, fitted, strict=True)}
-        return cls(describe, {task.word: task.slots for task in tasks}, words)
+        slots = {task.word: task.slots for task in tasks}
+        return cls(describe, slots, words, analyser_releases(language))
 
     def predict(self, instances: list[Instance]) -> list[str]:
         answers = [UNASSIGNABLE] * len(instances)
@@ -112,10 +119,11 @@ class SenseModel:
                 }
             )
             # Slots are most of the text, and safetensors limits the header to 100 MB.
-            slots = "\n".join(self.slots[word]).encode()
+            slots = json.dumps(self.slots[word], ensure_ascii=False).encode()
             arrays[f"{number}.slots"] = np.frombuffer(slots, np.uint8)
         header = {
             "language": self.describe.language,
+            "analysers": self.analysers,
             "thesaurus": self.describe.thesaurus,
             "lexicon": lexicon,
             "words": words,
@@ -124,11 +132,12 @@ class SenseModel:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        _, header, arrays = read_model_file(path, kind=_KIND, newest_version=_VERSION)
+        version, header, arrays = read_model_file(path, kind=_KIND, newest_version=_VERSION)
         lexicon = None
         if header["lexicon"] is not None:
             vectors: dict[str, Any] = {name: arrays[name] for name in _LEXICON_ARRAYS}
             lexicon = Lexicon(**header["lexicon"], **vectors)
+        read_slots = _VERSION_1_SEPARATOR.split if version == 1 else json.loads
         slots, words = {}, {}
         for number, entry in enumerate(header["words"]):
             stack = [
@@ -137,8 +146,21 @@ class SenseModel:
             ]
             decision = Decision(stack, entry["strongest_only"])
             words[entry["word"]] = WordModel(entry["senses"], decision)
-            slots[entry["word"]] = arrays[f"{number}.slots"].tobytes().decode().split("\n")
-        return cls(Describer(header["language"], lexicon, header["thesaurus"]), slots, words)
+            slots[entry["word"]] = read_slots(arrays[f"{number}.slots"].tobytes().decode())
+        language, analysers = header["language"], header.get("analysers", {})
+        _warn_of_other_analysers(path, analysers, analyser_releases(language))
+        return cls(Describer(language, lexicon, header["thesaurus"]), slots, words, analysers)
+
+
+def _warn_of_other_analysers(path: Path, trained: dict[str, str], found: dict[str, str]) -> None:
+    if changed := [name for name in trained if trained[name] != found.get(name)]:
+        log.warning(
+            "%s was trained with another release of %s, which may cut text differently and so "
+            "change its answers; train it again, or run: pip install %s",
+            path,
+            " and ".join(changed),
+            " ".join(f"{name}=={trained[name]}" for name in changed),
+        )
 
 
 def _warn_of_similar_senses(instances: list[Instance]) -> None:

@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
 from ceclcnn.cli.wsd import app
+from ceclcnn.wsd.analysis import analyser_releases
 from ceclcnn.wsd.inputs import read_instances
 from ceclcnn.wsd.instances import Instance
 from ceclcnn.wsd.model import SenseModel
@@ -49,6 +51,27 @@ def test_a_wide_bar_parts_senses_and_near_twins_are_named(tmp_path, write):
 
 def test_a_version_1_model_still_predicts(samples):
     assert run("predict", samples / "version-1.safetensors", samples / "new.csv").stdout == ANSWERS
+
+
+def test_line_breaks_beside_the_target_survive_saving(samples, tmp_path):
+    instances = read_instances(samples / "line-breaks.csv", labelled=True)
+    model = SenseModel.train(instances, Recipe("naive-bayes"), jobs=1)
+    assert {"left=\na", "right=a\n", "right=a\nb"} <= set(model.slots["bank"])
+    model.save(tmp_path / "model")
+    for path in tmp_path / "model", samples / "line-breaks-version-1.safetensors":
+        loaded = SenseModel.load(path)
+        assert loaded.slots == model.slots
+        assert loaded.predict(instances) == ["money", "river"]
+
+
+def test_a_model_names_the_analyser_that_it_needs(samples, tmp_path):
+    model = SenseModel.train(read_instances(samples / "senses.csv", labelled=True), jobs=1)
+    model.save(tmp_path / "same")
+    assert SenseModel.load(tmp_path / "same").analysers == analyser_releases("ja")
+    assert not run("predict", tmp_path / "same", samples / "new.csv").stderr
+    replace(model, analysers=model.analysers | {"sudachidict_core": "1"}).save(tmp_path / "other")
+    result = run("predict", tmp_path / "other", samples / "new.csv")
+    assert result.stdout == ANSWERS and "pip install sudachidict_core==1" in result.stderr
 
 
 def test_an_unseen_word_is_unassignable_and_named(samples, write):
