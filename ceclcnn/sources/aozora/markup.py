@@ -16,6 +16,10 @@ _RUBY_START = re.compile("｜(?=\n?[^｜《\n]*+《)")
 # Early files mark the typist's notes without ＃: ［※１］, and ［「u」はウムラウト付き］.
 _EARLY_NOTE = re.compile(r"［(?:※\d{1,3}|「[A-Za-z]」は[^［］\n]{1,30}付き)］")
 _ACCENT_SPAN = re.compile("〔([^〔〕\n]*+)〕")
+# A gaiji's note follows its ※, or that ※'s ruby. In early files it may follow the whole word.
+_MARK = re.compile(r"※(?:《[^《》\n]*+》)?\Z")
+_MARK_IN_WORD = re.compile(r"※[^※。、\n]*+\Z")
+_LONGEST_WORD = 30
 
 # A gaiji may itself be a character of the notation, such as 《. It travels as a lone surrogate,
 # which no text contains, until the notation has been read.
@@ -42,13 +46,18 @@ def _without_notes(text: str) -> str:
     parts, position = [], 0
     for start, stop in _outermost_notes(text):
         before, note = text[position:start], text[start + 2 : stop - 1]
-        # A note that explains a ※ is a gaiji even where the typist forgot the ※ itself.
-        if before.endswith("※") or note.startswith("「※」は「"):
-            parts += [before.removesuffix("※"), gaiji(note).translate(_HIDE)]
-        else:
-            parts.append(before)
+        parts.append(_with_gaiji(before, note))
         position = stop
     return "".join([*parts, text[position:]])
+
+
+def _with_gaiji(before: str, note: str) -> str:
+    """The text before a note, with the character that the note spells out in place of its ※."""
+    explains_mark = note.startswith("「※」は「")
+    pattern = _MARK_IN_WORD if explains_mark else _MARK
+    if mark := pattern.search(before, max(0, len(before) - _LONGEST_WORD)):
+        return before[: mark.start()] + gaiji(note).translate(_HIDE) + before[mark.start() + 1 :]
+    return before + gaiji(note).translate(_HIDE) if explains_mark else before  # its ※ was forgotten
 
 
 def _outermost_notes(text: str) -> list[tuple[int, int]]:

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -19,6 +20,18 @@ COLOPHON = (
     "\n\n底本：「本」書店\n　　　1900年発行\n底本：「下巻」\n入力：某\n青空文庫作成ファイル：\n"
 )
 BODY = "　一行目。\n\n　二行目　の文。"
+TOPS = ["", HEADER, HEADER + LEGEND, "題\n著者\n" + LEGEND, "題\n著者\n", "題\n\n著者\n\n"]
+TOPS += [
+    HEADER + LEGEND.replace(RULE, "-" * 9),
+    "題\n　――「副題」――\n森※［＃「區＋鳥」、1-94-69］外\n\n",
+]
+BOTTOMS = [
+    "",
+    COLOPHON,
+    "\n［＃本文終わり］\n訳者から" + COLOPHON,
+    COLOPHON.replace("底本：", "底本"),
+]
+BOTTOMS += ["\n\n入力者注\n・初出は雑誌。\n\nテキスト入力者：某\n", "\n\n底本：「本」\n"]
 PIECES = [
     *"［］＃※《》｜〔〕／″＼「」\n\r　a'字\ud800\0",
     "［＃",
@@ -51,6 +64,9 @@ def test_the_notation(cases):
         ("※［＃「※［＃「木＋内」、第3水準1-85-54］＋鳥」、12-3］", "〓"),
         ("※［＃「山＋鳥」、121-1-5］", "〓"),
         ("丁［＃「※」は「是＋韋」、第4水準2-92-15］良", "丁韙良"),
+        ("柱の※《ほぞ》［＃「※」は「木＋内」、第3水準1-85-54、12-3］を削る", "柱の枘を削る"),
+        ("※《ほぞ》［＃「木＋内」、第3水準1-85-54］", "枘"),
+        ("※印。※穴《ほぞあな》［＃「※」は「木＋内」、第3水準1-85-54］", "※印。枘穴"),
         ("〔garc,on, avec, s&〕と〔注, 一〕", "garçon, avec, ßと〔注, 一〕"),
         ("馬［※１］の", "馬の"),
     ],
@@ -60,10 +76,28 @@ def test_odd_notation(raw, clean):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("top", ["", HEADER, HEADER + LEGEND, "題\n著者\n" + LEGEND])
-@pytest.mark.parametrize("bottom", ["", COLOPHON, "\n［＃本文終わり］\n訳者から" + COLOPHON])
-def test_any_part_but_the_body_may_be_missing(top, bottom, line_end):
-    assert clean_work((top + BODY + bottom).replace("\n", line_end)) == BODY
+def test_any_part_but_the_body_may_be_missing(line_end):
+    for top, bottom in product(TOPS, BOTTOMS):
+        assert clean_work((top + BODY + bottom).replace("\n", line_end)) == BODY, (top, bottom)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "四月一日　晴\n朝から雨で家にいた……\n午後は本を読んだ（とても面白い）\n\n四月二日",
+        "上\n\n一\n\n　本文。",
+        "本文の一。\n定本：全集第一巻を読んだ。\nその後の本文。",
+        "本文の一。\n底本「全集」を読んだ。",
+        "本文の一。\n入力：と書く\n底本：「本」\nその後の本文。",
+    ],
+)
+def test_a_body_with_no_frame_loses_nothing(body):
+    assert clean_work(body) == clean_work(HEADER + body) == body
+
+
+@pytest.mark.parametrize("opening", ["「おい」\n返事", "雨だった。", "［＃２字下げ］序章\n文。"])
+def test_a_header_that_runs_into_the_body_takes_none_of_it(opening):
+    assert clean_work(f"題\n岡本かの子\n{opening}") == strip_markup(opening)
 
 
 @pytest.mark.parametrize("top", [HEADER, HEADER + LEGEND])

@@ -31,6 +31,8 @@ def test_a_stray_byte_costs_one_character(tmp_path):
         ("missing.txt", None, [], "No such file"),
         ("a.txt", b"", [], "is empty"),
         ("a.png", bytes(range(256)) * 4, [], "is not text"),
+        ("a.html", b'<?xml version="1.0"?>\n<html></html>', [], "is a web page"),
+        ("a.txt", b"\n<!DOCTYPE html>", [], "is a web page"),
         ("a.zip", b"PK\x03\x04cut", [], "not a whole zip"),
         ("a.txt", WORK.encode("cp932"), ["--encoding", "utf-8"], "is not text in utf-8"),
         ("a.txt", b"text", ["--encoding", "klingon"], "is not an encoding"),
