@@ -30,12 +30,12 @@ _PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error_DB")
 class Page(BaseModel):
     title: str
     ns: int | None = None
+    redirect: bool = False
     categoryinfo: dict[str, Any] = {}
 
 
 class _Query(BaseModel):
     pages: list[Page] = []
-    categorymembers: list[Page] = []
 
 
 class _Error(BaseModel):
@@ -68,16 +68,22 @@ class MediaWiki:
         raise CeclcnnError(f"the category {name!r} is empty or does not exist at {self.api}")
 
     def category_members(self, title: str) -> Iterator[Page]:
-        """Articles and subcategories."""
+        """Articles and subcategories, but no redirects and no hidden categories.
+
+        A redirect is an article's alias, and could land in another split than the article. Hidden
+        categories gather pages for upkeep, not by subject.
+        """
         for batch in self._query(
-            list="categorymembers",
-            cmtitle=title,
-            cmprop="title",
-            cmtype="page|subcat",
-            cmnamespace=f"{ARTICLE_NAMESPACE}|{CATEGORY_NAMESPACE}",
-            cmlimit="max",
+            generator="categorymembers",
+            gcmtitle=title,
+            gcmtype="page|subcat",
+            gcmnamespace=f"{ARTICLE_NAMESPACE}|{CATEGORY_NAMESPACE}",
+            gcmlimit="max",
+            prop="info|categoryinfo",
         ):
-            yield from batch.categorymembers
+            for page in batch.pages:
+                if not (page.redirect or page.categoryinfo.get("hidden")):
+                    yield page
 
     def _query(self, **question: str | int) -> Iterator[_Query]:
         """Only a missing `continue` ends a list: Wikipedia filters batches, and some come empty."""

@@ -22,13 +22,15 @@ GRAPH = {
         "分類:祭",
     ],
     "麺": ["うどん", "相撲", "寿司", "分類:食", "分類:蕎麦"],
-    "蕎麦": ["ざる", "捕手"],
+    "蕎麦": ["ざる", "捕手", "笊", "分類:書きかけ"],
+    "書きかけ": ["量子"],
     "競技": ["相撲", "ちゃんこ", "分類:野球", "分類:祭"],
     "野球": ["捕手", "茶", "投手"],
     "祭": ["綱引き"],
 }
 NEAREST = {"食": {"寿司", "茶", "うどん", "ざる"}, "競技": {"相撲", "捕手", "投手"}}
 BATCH = 2
+MARKS = {"笊": {"redirect": True}, "分類:書きかけ": {"categoryinfo": {"hidden": True}}}
 
 pytestmark = pytest.mark.usefixtures("waits")
 
@@ -45,18 +47,18 @@ def answer(request):
         if name in GRAPH:
             page["categoryinfo"] = {"size": len(GRAPH[name])}
         return reply({"query": {"pages": [page]}})
-    titles = GRAPH[query["cmtitle"].partition(":")[2]]
-    start = int(query.get("cmcontinue", 0))
+    titles = GRAPH[query["gcmtitle"].partition(":")[2]]
+    start = int(query.get("gcmcontinue", 0))
     namespaces = {"分類": 14, "Template": 10}
     batch = [
-        {"ns": namespaces.get(title.partition(":")[0], 0), "title": title}
+        {"ns": namespaces.get(title.partition(":")[0], 0), "title": title, **MARKS.get(title, {})}
         for title in titles[start : start + BATCH]
     ]
     # As on Wikipedia, the filter comes after the cut, so 食's third batch is empty.
-    wanted = [page for page in batch if str(page["ns"]) in query["cmnamespace"].split("|")]
-    body = {"query": {"categorymembers": wanted}}
+    wanted = [page for page in batch if str(page["ns"]) in query["gcmnamespace"].split("|")]
+    body = {"query": {"pages": wanted}} if wanted else {"batchcomplete": True}
     if start + BATCH < len(titles):
-        body["continue"] = {"cmcontinue": str(start + BATCH), "continue": "-||"}
+        body["continue"] = {"gcmcontinue": str(start + BATCH), "continue": "-||"}
     return reply(body)
 
 
@@ -79,6 +81,10 @@ def test_the_nearest_root_labels_a_page_through_cycles_and_empty_batches(crawl, 
     assert len(questions) == len(set(questions))
 
 
+def test_redirects_and_hidden_categories_are_left_out(crawl):
+    assert crawl(roots=["蕎麦", "祭"])["蕎麦"] == {"ざる", "捕手"}
+
+
 def test_the_walk_stops_at_the_depth(crawl):
     assert crawl(depth=0) == {"食": {"寿司", "茶"}, "競技": {"相撲"}}
 
@@ -87,7 +93,7 @@ def test_full_classes_end_the_walk_and_hold_the_nearest_pages(crawl, server):
     found = crawl(pages_per_class=2)
     assert found["食"] == {"寿司", "茶"}
     assert found["競技"] in ({"相撲", "捕手"}, {"相撲", "投手"})
-    assert "分類:蕎麦" not in [request.query.get("cmtitle") for request in server.requests]
+    assert "分類:蕎麦" not in [request.query.get("gcmtitle") for request in server.requests]
 
 
 def test_a_class_may_have_a_name_and_several_roots(crawl):
@@ -145,7 +151,7 @@ def test_damaged_and_old_answers_are_asked_for_again(crawl, server):
         ([(200, {}, b"<html>Main page")], "does not answer as MediaWiki"),
         ([reply({"hello": 1})], "does not answer as MediaWiki"),
         ([(403, {}, b"")], "HTTP 403"),
-        ([reply({"continue": {"cmcontinue": "1"}})] * 2, "in a circle"),
+        ([reply({"continue": {"gcmcontinue": "1"}})] * 2, "in a circle"),
     ],
 )
 def test_a_lasting_fault_is_named_at_once(crawl, server, waits, faults, message):

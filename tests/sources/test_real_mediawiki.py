@@ -30,7 +30,11 @@ PAGES = {
     "相撲": ["競技", "麺"],
     "ちゃんこ": ["食", "競技"],
     "野球 & 捕手+投手": ["球 技"],
+    "饂飩": ["麺"],
+    "Category:書きかけ": ["食"],
+    "量子": ["書きかけ"],
 }
+OPENINGS = {"饂飩": "#REDIRECT [[うどん]]\n", "Category:書きかけ": "__HIDDENCAT__"}
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +73,8 @@ def as_dump(pages):
     entries = "".join(
         f"<page><title>{title.replace('&', '&amp;')}</title><revision>"
         "<timestamp>2020-01-01T00:00:00Z</timestamp><contributor><ip>127.0.0.1</ip></contributor>"
-        f"<text>{''.join(f'[[Category:{name}]]' for name in categories)}</text></revision></page>"
+        f"<text>{OPENINGS.get(title, '')}"
+        f"{''.join(f'[[Category:{name}]]' for name in categories)}</text></revision></page>"
         for title, categories in pages.items()
     )
     return f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">{entries}</mediawiki>'
