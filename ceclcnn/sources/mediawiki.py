@@ -110,6 +110,8 @@ class MediaWiki:
         time.sleep(self.pause)
         try:
             answer = web.retrying(attempts=ATTEMPTS)(self._request, parameters)
+        except httpx.HTTPStatusError as error:
+            raise CeclcnnError(f"{self.api} refused the request: {error}") from error
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise CeclcnnError(
                 f"no answer from {self.api} ({error}). What was read so far is kept: "

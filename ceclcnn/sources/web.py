@@ -1,5 +1,7 @@
 """How the package talks to servers: who it says it is, and when and how long it tries again."""
 
+import html
+import re
 import ssl
 import time
 from email.utils import parsedate_to_datetime
@@ -13,12 +15,16 @@ from ceclcnn.progress import log
 
 BUSY_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 LONGEST_WAIT_SECONDS = 3600
+_ERROR_PAGE_BYTES = 16_384
+_QUOTED_CHARACTERS = 300
+_MARKUP = re.compile(r"<(style|script)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 
 
 class ServerBusy(httpx.HTTPError):
     """The server cannot answer now, but may later."""
 
     def __init__(self, reason: str, response: httpx.Response) -> None:
+        self.is_rate_limit = response.status_code == httpx.codes.TOO_MANY_REQUESTS
         self.seconds = _seconds(response.headers.get("Retry-After", ""))
         asked = f", retry after {self.seconds:.0f} s" if self.seconds else ""
         super().__init__(reason + asked)
@@ -38,8 +44,10 @@ def check_status(response: httpx.Response) -> None:
     if response.is_success:
         return
     reason = f"HTTP {response.status_code} {response.reason_phrase}"
+    explanation = _explanation(response)  # also frees the connection for the next attempt
     if response.status_code in BUSY_STATUSES:
         raise ServerBusy(reason, response)
+    reason += f": {explanation}" if explanation else ""
     raise httpx.HTTPStatusError(reason, request=response.request, response=response)
 
 
@@ -61,6 +69,17 @@ def retrying(*, attempts: int) -> tenacity.Retrying:
 def _certificates() -> ssl.SSLContext:
     """Loading them takes longer than a small download, so it is done once."""
     return httpx.create_ssl_context()
+
+
+def _explanation(response: httpx.Response) -> str:
+    """The first words of an error page, safe to print."""
+    page = b""
+    for block in response.iter_bytes():
+        page += block
+        if len(page) > _ERROR_PAGE_BYTES:
+            break
+    text = html.unescape(_MARKUP.sub(" ", page[:_ERROR_PAGE_BYTES].decode(errors="replace")))
+    return "".join(filter(str.isprintable, " ".join(text.split())))[:_QUOTED_CHARACTERS]
 
 
 def _seconds(retry_after: str) -> float:

@@ -150,7 +150,8 @@ def test_damaged_and_old_answers_are_asked_for_again(crawl, server):
         ([reply({"error": {"code": "readapidenied", "info": "Log in"}})], "readapidenied: Log in"),
         ([(200, {}, b"<html>Main page")], "does not answer as MediaWiki"),
         ([reply({"hello": 1})], "does not answer as MediaWiki"),
-        ([(403, {}, b"")], "HTTP 403"),
+        ([(403, {}, b"")], "refused the request: HTTP 403 Forbidden$"),
+        ([(403, {}, b"<style>p {}</style><p>No\n robots&#33;\x1b</p>")], "Forbidden: No robots!$"),
         ([reply({"continue": {"gcmcontinue": "1"}})] * 2, "in a circle"),
     ],
 )
