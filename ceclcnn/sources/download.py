@@ -4,10 +4,12 @@ A file enters the cache only once it is whole and has passed its check. With a m
 address is never contacted, whatever the mirror answers.
 """
 
+import atexit
 import hashlib
 import math
 import os
 import time
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -60,6 +62,11 @@ def fetch(
         try:
             web.retrying(attempts=ATTEMPTS)(_download, address, scratch, show_progress)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
+            if isinstance(error, web.ServerBusy) and error.is_rate_limit:
+                raise CeclcnnError(
+                    f"downloads from {urlsplit(address).hostname} are rate-limited ({error}). The "
+                    "files fetched so far are kept: wait a while, and run again to go on"
+                ) from error
             if mirror:
                 raise CeclcnnError(
                     f"cannot download {url} from CECLCNN_MIRROR, which should hold it as "
@@ -103,8 +110,16 @@ def _is_usable(cached: Path, sha256: str | None, max_age: float) -> bool:
     return True
 
 
+@cache
+def _client() -> httpx.Client:
+    """One for all downloads, so that a corpus of many files takes one connection."""
+    client = web.client()
+    atexit.register(client.close)
+    return client
+
+
 def _download(address: str, scratch: Path, show_progress: bool) -> None:
-    with web.client() as client, client.stream("GET", address) as response:
+    with _client().stream("GET", address) as response:
         web.check_status(response)
         blocks = response.iter_bytes(_BLOCK)
         total = math.ceil(int(response.headers.get("Content-Length", 0)) / _BLOCK) or None

@@ -2,10 +2,8 @@
 
 import html
 import re
-import ssl
 import time
 from email.utils import parsedate_to_datetime
-from functools import cache
 from importlib.metadata import version
 
 import httpx
@@ -35,7 +33,6 @@ def client(*, contact: str | None = None) -> httpx.Client:
     return httpx.Client(
         headers={"User-Agent": f"{product} httpx/{httpx.__version__}"},
         follow_redirects=True,
-        verify=_certificates(),
         timeout=httpx.Timeout(60, connect=10),
     )
 
@@ -63,12 +60,6 @@ def retrying(*, attempts: int) -> tenacity.Retrying:
         before_sleep=_announce,
         reraise=True,
     )
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    """Loading them takes longer than a small download, so it is done once."""
-    return httpx.create_ssl_context()
 
 
 def _explanation(response: httpx.Response) -> str:

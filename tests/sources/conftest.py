@@ -10,6 +10,11 @@ import pytest
 
 
 class Handler(BaseHTTPRequestHandler):
+    def setup(self):
+        super().setup()
+        self.server.connections += 1
+        self.protocol_version = self.server.protocol
+
     def do_GET(self):
         parts = urlsplit(self.path)
         request = SimpleNamespace(
@@ -38,6 +43,7 @@ def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
         served.url = f"http://127.0.0.1:{served.server_port}"
         served.requests, served.faults, served.files = [], [], {}
+        served.connections, served.protocol = 0, "HTTP/1.0"  # HTTP/1.1 keeps a connection open
         served.answer = lambda request: (
             (200, {}, served.files[request.path])
             if request.path in served.files

@@ -50,6 +50,20 @@ def test_passing_faults_are_waited_out(server, url, waits):
     assert waits == [1, 2, 30]
 
 
+def test_a_rate_limit_is_named_and_a_rerun_goes_on_over_the_same_connection(server):
+    server.protocol = "HTTP/1.1"
+    server.files = {f"/{number}.txt": CONTENT for number in range(5)}
+    server.faults += [None] * 3 + [(429, {}, b"Slow down")] * download.ATTEMPTS
+
+    def fetch_all():
+        return [fetch(server.url + path).read_bytes() for path in server.files]
+
+    with pytest.raises(CeclcnnError, match=r"rate-limited \(HTTP 429.*run again to go on$"):
+        fetch_all()
+    assert fetch_all() == [CONTENT] * 5
+    assert (server.connections, len(server.requests)) == (1, 5 + download.ATTEMPTS)
+
+
 def test_retry_after_may_be_a_date(server, url, waits):
     server.faults.append((429, {"Retry-After": formatdate(time.time() + 1000, usegmt=True)}, b""))
     fetch(url)
