@@ -75,6 +75,7 @@ stages:
       - data/${dataset}/mistakes.json
       # Without `persist`, DVC deletes a file in git when its stage fails or `dataset` changes.
       - metrics/${dataset}/classes.csv: &in_git {cache: false, persist: true}
+      - metrics/${dataset}/alterations.csv: *in_git
       - metrics/${dataset}/confusion.csv: *in_git
       - metrics/${dataset}/curves.csv: *in_git
     metrics:
@@ -130,6 +131,7 @@ stages:
       - data/${dataset}/highlights.json
       - data/${dataset}/mistakes.json
       - data/${dataset}/trained.model
+      - metrics/${dataset}/alterations.csv
       - metrics/${dataset}/classes.csv
       - metrics/${dataset}/confusion.csv
       - metrics/${dataset}/gradcam.json

@@ -10,18 +10,20 @@ from typing import Any, Self
 
 import numpy as np
 
-from ceclcnn.spans import Spans, code_points
-from ceclcnn.terms.term import State
+from ceclcnn.spans import Spans
+from ceclcnn.stock_answers import StockAnswers
+from ceclcnn.terms.term import State, under, within
 from ceclcnn.windows import LONG_DOCUMENT
 
-_SPACES = code_points(" \t\n\v\f\u1680")  # all that normalisation leaves of white space
 _STEPS_A_DOUBLING = 8
+_MOST_ERROR_RATIO = 4
 
 
 @dataclass(frozen=True, kw_only=True)
 class Calibration:
     class_shares: np.ndarray
     """The answer for a blank text."""
+    stock_answers: StockAnswers
     offsets: np.ndarray
     """Added to the classes' scores, to carry out class weights. Otherwise zeros."""
     typical_length: float
@@ -35,25 +37,28 @@ class Calibration:
 
     def logits(self, scores: np.ndarray, texts: Spans) -> np.ndarray:
         logits = (scores + self.offsets) * self.scales(texts)[:, None]
-        logits[_are_blank(texts)] = np.log(self.class_shares)
+        logits[texts.lengths == 0] = np.log(self.class_shares)
+        self.stock_answers.temper(logits, texts)
         return logits
 
     def scales(self, texts: Spans) -> np.ndarray:
         lengths = counted_lengths(texts)
-        within = np.minimum(lengths, self.longest_length)
+        usual = np.minimum(lengths, self.longest_length)
         shortfall = shortfalls(familiarities(texts, self.pair_counts), self.mean_familiarity, texts)
         familiar = self.largest_shortfall / np.maximum(shortfall, self.largest_shortfall)
-        for_length = (within / self.typical_length) ** self.length_exponent
-        return for_length * (familiar * within / lengths) ** 2
+        for_length = (usual / self.typical_length) ** self.length_exponent
+        return for_length * (familiar * usual / lengths) ** 2
 
     def state(self) -> State:
+        header = {name: value for name, value in vars(self).items() if isinstance(value, float)}
         arrays = {name: v for name, v in vars(self).items() if isinstance(v, np.ndarray)}
-        return State({name: v for name, v in vars(self).items() if name not in arrays}, arrays)
+        return State(header, arrays | under("stock_answers", vars(self.stock_answers)))
 
     @classmethod
     def restore(cls, state: State) -> Self:
-        values: dict[str, Any] = state.header | state.arrays
-        return cls(**values)
+        header, arrays = state
+        own: dict[str, Any] = {name: array for name, array in arrays.items() if "/" not in name}
+        return cls(**header, **own, stock_answers=StockAnswers(**within("stock_answers", arrays)))
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,9 @@ class Acceptance:
     def precision_at(self, confidence: np.ndarray) -> np.ndarray:
         """The highest target precision at which each of these answers is accepted."""
         places = np.searchsorted(self.confidences, confidence, side="right")
-        return np.array([0.0, *self.precisions])[places]
+        # Easy rows would otherwise carry along ones that the model itself has no faith in.
+        believed = 1 - (1 - confidence) / _MOST_ERROR_RATIO
+        return np.minimum(np.array([0.0, *self.precisions])[places], believed)
 
 
 def counted_lengths(texts: Spans) -> np.ndarray:
@@ -105,13 +112,3 @@ def _pair_slots(texts: Spans, slots: int) -> np.ndarray:
     first[(np.cumsum(texts.lengths) - texts.lengths)[texts.lengths > 0]] = 0
     hashes = (first << np.uint64(21) | second) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)
     return hashes.astype(np.int64) & (slots - 1)
-
-
-def _are_blank(texts: Spans) -> np.ndarray:
-    blank = texts.lengths == 0
-    written = np.flatnonzero(~blank)
-    for row in written[(texts.symbols[texts.starts[written], None] == _SPACES).any(axis=1)]:
-        blank[row] = np.isin(
-            texts.symbols[texts.starts[row] :][: texts.lengths[row]], _SPACES
-        ).all()
-    return blank

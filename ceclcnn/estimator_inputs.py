@@ -39,7 +39,7 @@ def _weights(values: Any, rows: int) -> pd.Series:
         )
     if not weights.any():
         raise CeclcnnError("every sample_weight is zero")
-    return weights
+    return weights / weights.max()
 
 
 def _column(values: Any, name: str) -> pd.Series:

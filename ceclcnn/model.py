@@ -1,7 +1,7 @@
 """A trained model: a weighted sum of terms, its decision rule, and its file."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from ceclcnn.calibration import Acceptance, Calibration
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.modelfile import damaged, read_model_file, write_model_file
 from ceclcnn.probabilities import softmax
+from ceclcnn.reading.reading import Reading
 from ceclcnn.schema import FORMAT_VERSION, KIND, Header, Label, migrated
 from ceclcnn.spans import Spans
 from ceclcnn.terms.term import (
@@ -47,9 +48,11 @@ class Provenance:
 class Model:
     classes: list[Label]
     """The labels, of the type that training was given, in the order of the scores' columns."""
+    reading: Reading | None
+    """Without one, as before format version 3, the terms see the normalised text as it is."""
     terms: list[WeightedTerm]
     calibration: Calibration | None
-    """Without one, as before format version 3, the probabilities are the scores' softmax."""
+    """Without one, likewise, the probabilities are the scores' softmax."""
     acceptance: Acceptance | None
     long_documents: bool
     provenance: Provenance
@@ -66,22 +69,33 @@ class Model:
     def labels(self) -> list[str]:
         return list(map(str, self.classes))
 
+    def recording(self, **provenance: Any) -> Self:
+        return replace(self, provenance=replace(self.provenance, **provenance))
+
     def scores(self, texts: Spans) -> np.ndarray:
-        """(texts, classes): the weighted sum of the terms, for normalised texts."""
+        """(texts, classes): the weighted sum of the terms, for texts as they are read."""
         scores = np.zeros((len(texts), len(self.classes)))
         for term, weight in self.terms:
             scores += weight * term.scores(texts)
         return scores
 
+    def read(self, texts: Spans) -> tuple[Spans, np.ndarray]:
+        """What the terms see of normalised texts, and which of their characters that leaves."""
+        if self.reading is None:
+            return texts, np.ones(texts.lengths.sum(), dtype=bool)
+        return self.reading.read(texts, self.code_space.fonts if self.code_space else ())
+
     def logits(self, texts: Spans) -> np.ndarray:
+        texts, _ = self.read(texts)
         scores = self.scores(texts)
         return self.calibration.logits(scores, texts) if self.calibration else scores
 
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
         """Each character's part in `logits @ direction`, through every term."""
-        parts = np.zeros(text.lengths[0])
-        for term, weight in self.terms if len(parts) else ():
-            parts += weight * term.attribute(text, direction)
+        text, kept = self.read(text)
+        parts = np.zeros(len(kept))
+        for term, weight in self.terms if kept.any() else ():
+            parts[kept] += weight * term.attribute(text, direction)
         return parts * self.calibration.scales(text) if self.calibration else parts
 
     def probabilities(self, texts: Sequence[str]) -> np.ndarray:
@@ -149,15 +163,18 @@ class Model:
 
     def save(self, path: Path) -> None:
         terms, arrays = terms_state(self.terms)
+        reading = self.reading.state() if self.reading else None
         calibration = self.calibration.state() if self.calibration else None
         header = Header(
             classes=self.classes,
             terms=terms["terms"],
+            reading=reading.header if reading else None,
             calibration=calibration.header if calibration else None,
             acceptance=asdict(self.acceptance) if self.acceptance else None,
             long_documents=self.long_documents,
             provenance=asdict(self.provenance),
         )
+        arrays |= under("reading", reading.arrays if reading else {})
         arrays |= under("calibration", calibration.arrays if calibration else {})
         arrays["seen"] = self.seen
         write_model_file(path, kind=KIND, version=FORMAT_VERSION, header={**header}, arrays=arrays)
@@ -183,9 +200,12 @@ class Model:
     @classmethod
     def _restore(cls, state: State, version: int) -> Self:
         header, arrays = state
-        calibration = State(header["calibration"], within("calibration", arrays))
+        reading, calibration = (
+            State(header[n], within(n, arrays)) for n in ("reading", "calibration")
+        )
         return cls(
             classes=header["classes"],
+            reading=Reading.restore(reading) if reading.header else None,
             terms=restore_terms(state),
             calibration=Calibration.restore(calibration) if calibration.header else None,
             acceptance=Acceptance(**header["acceptance"]) if header["acceptance"] else None,

@@ -89,6 +89,8 @@ class Recipe:
     """Raised whenever the same data and settings come to give another model."""
     cross_validates: bool = False
     """With few rows, hold each out in turn rather than one small validation split."""
+    reads_variants: bool = False
+    """Overlook variant kanji, inner spaces and look-alikes, unless the classes need them."""
 
     @property
     def networks(self) -> list[NetworkRecipe]:
@@ -148,18 +150,18 @@ _PLUS_NETWORK = NetworkRecipe(
     ),
 )
 _PLUS_NGRAMS = NgramsRecipe(naive_bayes=True, prior_weight=1.5)
-_PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=2, cross_validates=True)
+_PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=3, cross_validates=True, reads_variants=True)
 _SVM = NgramsRecipe(naive_bayes=False, prior_weight=3.0)
 
 RECIPES = {
     "ceclcnn-plus": _PLUS,
-    "ceclcnn": Recipe((_PAPER,), revision=2),
-    "ngram-svm": Recipe((_SVM,), revision=2, cross_validates=True),
-    "ngram-plus": Recipe((_PLUS_NGRAMS,), revision=1, cross_validates=True),
-    "cae-clcnn": Recipe((_SHIMADA,), revision=2),
-    "liu-lookup": Recipe((_LOOKUP,), revision=2),
-    "liu-visual": Recipe((_VISUAL,), revision=2),
-    "liu-ensemble": Recipe((EnsembleRecipe((_VISUAL, _LOOKUP)),), revision=2),
+    "ceclcnn": Recipe((_PAPER,), revision=3),
+    "ngram-svm": Recipe((_SVM,), revision=3, cross_validates=True),
+    "ngram-plus": Recipe((_PLUS_NGRAMS,), revision=2, cross_validates=True),
+    "cae-clcnn": Recipe((_SHIMADA,), revision=3),
+    "liu-lookup": Recipe((_LOOKUP,), revision=3),
+    "liu-visual": Recipe((_VISUAL,), revision=3),
+    "liu-ensemble": Recipe((EnsembleRecipe((_VISUAL, _LOOKUP)),), revision=3),
 }
 DEFAULT_MODEL = "ceclcnn-plus"
 BASELINE = "ngram-svm"

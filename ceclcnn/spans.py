@@ -7,6 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.limits import MAX_ALPHABET
+
 CODE_POINTS = 0x110000
 _SYMBOLS_A_STEP = 1_000_000
 
@@ -44,8 +47,11 @@ class Spans:
         return self.symbols[np.repeat(self.starts, self.lengths) + count_up(self.lengths)]
 
     def packed(self) -> "Spans":
-        """A copy that holds no symbols but these texts'."""
-        return Spans(self.flat(), np.cumsum(self.lengths) - self.lengths, self.lengths)
+        """The texts end to end, with no other symbols. They are copied only if need be."""
+        starts = np.cumsum(self.lengths) - self.lengths
+        if len(self) and np.array_equal(starts, self.starts - self.starts[0]):
+            return self.trimmed()
+        return Spans(self.flat(), starts, self.lengths)
 
     def trimmed(self) -> "Spans":
         """The same texts, without the symbols before the first and after the last. No copy."""
@@ -122,6 +128,15 @@ def alphabet_of(symbols: np.ndarray) -> np.ndarray:
     present = np.zeros(CODE_POINTS, dtype=bool)
     present[symbols] = True
     return np.flatnonzero(present)
+
+
+def checked_alphabet(alphabet: np.ndarray) -> np.ndarray:
+    if len(alphabet) > MAX_ALPHABET:
+        raise CeclcnnError(
+            f"the text has {len(alphabet):,} different characters and the limit is "
+            f"{MAX_ALPHABET:,}; is it really text?"
+        )
+    return alphabet
 
 
 def count_up(counts: np.ndarray) -> np.ndarray:

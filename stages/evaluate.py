@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from ceclcnn.analysis.alterations import accuracy_when_altered
 from ceclcnn.analysis.comparison import compare
 from ceclcnn.model import Model
 from ceclcnn.outputs import replacing, write_json
@@ -17,12 +18,13 @@ def evaluate(
     corpus: Path, model: Path, baseline: Path, metrics: Path, mistakes: Path | None = None
 ) -> None:
     """Score the test split; write scores.json and the plots' data into the folder METRICS."""
-    rows, trained = read_corpus(corpus), Model.load(model)
-    comparison = compare(trained, Model.load(baseline), rows)
+    rows, trained, yardstick = read_corpus(corpus), Model.load(model), Model.load(baseline)
+    comparison = compare(trained, yardstick, rows)
     write_json(metrics / "scores.json", comparison.scores())
     tables = {
         "classes": comparison.by_class(),
         "confusion": comparison.ours.confusion(),
+        "alterations": accuracy_when_altered(trained, yardstick, comparison.rows),
         "curves": pd.DataFrame(trained.provenance.history, columns=_CURVES),
     }
     for name, table in tables.items():

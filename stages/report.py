@@ -19,7 +19,7 @@ def report(data: Path, metrics: Path, page: Path) -> None:
     """Gather the other stages' outputs, from the folders DATA and METRICS, into one HTML page."""
     files = [metrics / f"{name}.json" for name in ("scores", "neighbors", "gradcam")]
     files += [data / f"{name}.json" for name in ("highlights", "mistakes")]
-    tables = [metrics / f"{name}.csv" for name in ("classes", "confusion")]
+    tables = [metrics / f"{name}.csv" for name in ("classes", "confusion", "alterations")]
     results = Results(
         dataset=read_params().dataset,
         model=Model.load(data / "trained.model", "cpu"),

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 from ceclcnn.glyphs.atlas import Atlas
@@ -20,9 +19,7 @@ def train(corpus: Path, atlas: Path, model: Path, overrides: Overrides = None) -
         fit = Fit(read_corpus(corpus), settings, atlas=Atlas.read(atlas), checkpoints=checkpoints)
         if is_writer:
             columns = source.remembered() if isinstance(source, TrainingOptions) else {}
-            replace(fit.model, provenance=replace(fit.model.provenance, columns=columns)).save(
-                model
-            )
+            fit.model.recording(columns=columns).save(model)
             checkpoints.remove()
 
 

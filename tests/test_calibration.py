@@ -55,13 +55,23 @@ def test_familiarity_is_the_mean_log_count_of_a_texts_pairs():
 
 
 def test_a_precision_is_promised_only_as_far_as_different_texts_prove_it():
-    confidence, right = np.linspace(1, 0.5, 200), np.arange(200) < 100
-    proven = proven_precisions(confidence, right, np.arange(200)).precision_at(confidence)
+    confidence, right, apart = np.linspace(1, 0.9, 200), np.arange(200) < 100, np.arange(200)
+    proven = proven_precisions(confidence, right, apart, apart).precision_at(confidence)
     assert 95 <= (proven >= 0.95).sum() <= 102 and proven.max() < 0.99
-    copies = proven_precisions(confidence, right, np.arange(200) // 20)
-    assert copies.precision_at(confidence).max() < 0.7
-    tied = proven_precisions(np.full(200, 0.9), right, np.arange(200))
+    copies, groups = (
+        proven_precisions(confidence, right, t, apart // 20) for t in (apart // 20, apart)
+    )
+    assert max(copies.precisions) < 0.6 < max(groups.precisions) < 0.9
+    tied = proven_precisions(np.full(200, 0.9), right, apart, apart)
     assert tied.precision_at(np.array([0.8, 1])).tolist() == [0, 0.429]
+
+
+def test_a_stock_answer_gets_its_own_rows_shares_and_doubt_is_never_accepted(terms, tmp_path):
+    labels = [*terms[1], *["fish"] * 70, *["tree"] * 30]
+    Classifier("ngram-svm").fit([*terms[0], *["特になし"] * 100], labels).save(tmp_path / "model")
+    model, texts = Classifier.load(tmp_path / "model"), ["鮫鮪", "特になし ", "", "xq"]
+    assert model.predict_proba(texts)[1] == pytest.approx([0.7, 0, 0.3], abs=0.01)
+    assert model.accepts(texts, 0.95).tolist() == [True, False, False, False]
 
 
 def test_predicting_many_classes_never_holds_all_their_scores():

@@ -9,7 +9,7 @@ import pyarrow
 import pytest
 from safetensors.numpy import save_file
 
-from ceclcnn import CeclcnnError, Classifier
+from ceclcnn import CeclcnnError, Classifier, spans
 from ceclcnn.modelfile import write_model_file
 from ceclcnn.recipes import RECIPES
 from ceclcnn.schema import FORMAT_VERSION
@@ -121,7 +121,8 @@ def rewrite(path, **identity):
 
 
 def test_unseen_characters_are_bounded_in_number(monkeypatch):
-    monkeypatch.setattr(network, "MAX_ALPHABET", 50)
+    for module in network, spans:
+        monkeypatch.setattr(module, "MAX_ALPHABET", 50)
     model, hangul = Classifier.load(SAVED / "version-1.safetensors"), range(0xAC00, 0xAC00 + 120)
     text = "".join(map(chr, hangul))
     first = model.predict_proba([text[:40]])

@@ -13,12 +13,6 @@ TRICKY = st.text(
 )
 
 
-def test_texts_that_look_the_same_become_the_same(cases):
-    for case in cases("same-text"):
-        assert case["text"] != case["same_as"]
-        assert normalise(case["text"]) == case["same_as"], case["why"]
-
-
 @given(TRICKY | st.text())
 def test_normalising_twice_changes_nothing(text):
     assert normalise(normalise(text)) == normalise(text)

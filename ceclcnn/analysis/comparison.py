@@ -9,6 +9,8 @@ import pandas as pd
 from ceclcnn.analysis.evaluation import Evaluation
 from ceclcnn.examples import Examples
 from ceclcnn.model import Model
+from ceclcnn.progress import log
+from ceclcnn.sources.splits import scorable
 from ceclcnn.spans import Spans
 from ceclcnn.windows import WINDOW
 
@@ -43,6 +45,7 @@ class Comparison:
         scores["calibration_error"] = self.others.get("window", ours).calibration_error
         scores |= ours.automation()
         counts = {"texts": len(ours.answers), "seen_texts": int(ours.answers["seen"].sum())}
+        counts["units"] = ours.answers["unit"].nunique()
         # Enough digits that rounding them again for display changes nothing.
         return {name: round(float(score), 8) for name, score in scores.items()} | counts
 
@@ -66,7 +69,10 @@ class Comparison:
 def compare(model: Model, baseline: Model | None, corpus: pd.DataFrame) -> Comparison:
     """The figures for research are added if the corpus also holds the rows that were learnt."""
     is_test = corpus["split"] == "test"
-    test = Examples.of(corpus[is_test], model.labels)
+    rows = corpus[scorable(corpus, is_test.to_numpy())]
+    if given_away := is_test.sum() - len(rows):
+        log.info("%d test rows are not scored, as another group has taught their text", given_away)
+    test = Examples.of(rows, model.labels)
     models = {"": model} | ({"baseline_": baseline} if baseline else {})
     wholes = {prefix: Evaluation.of(each, test) for prefix, each in models.items()}
     others = {"baseline": wholes["baseline_"]} if baseline else {}
@@ -83,7 +89,7 @@ def compare(model: Model, baseline: Model | None, corpus: pd.DataFrame) -> Compa
             if len(model.terms) > 1:
                 alone = Evaluation.of(replace(model, terms=[weighted]), parts)
             others[weighted.term.kind] = alone
-    return Comparison(corpus[is_test], wholes[""], others)
+    return Comparison(rows, wholes[""], others)
 
 
 def rare_tenth(texts: Spans, training_texts: Spans) -> np.ndarray:

@@ -7,6 +7,7 @@ from ceclcnn.recipes import BASELINE
 
 _NOISE = 0.05
 _LISTED = 10
+_FEW_UNITS = 10
 # A class is rare below this part of an even share.
 _RARE = 0.2
 
@@ -20,6 +21,11 @@ def warnings_of(model: Model, scores: dict[str, float], classes: pd.DataFrame) -
         warnings.append(
             f"The model's accuracy is {how} better than that of always answering "
             f"{commonest!r}, which is right for {scores['commonest_share']:.1%} of these texts."
+        )
+    if scores["units"] < min(_FEW_UNITS, scores["texts"] / 2):
+        warnings.append(
+            f"The texts come from only {scores['units']} group(s) or sets of twins, so the score "
+            "is unsure however many they are."
         )
     rare = classes["texts"].between(1, _RARE * scores["texts"] / len(model.classes))
     missed = classes[rare & (classes["recall"] < 0.5)].sort_values("recall", kind="stable")

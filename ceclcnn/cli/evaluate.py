@@ -41,4 +41,6 @@ def evaluate(
         if report:
             from ceclcnn.reports.report import Results, render_report
 
-            write_text(report, render_report(Results.of(file.name, trained, corpus, comparison)))
+            write_text(
+                report, render_report(Results.of(file.name, trained, None, corpus, comparison))
+            )

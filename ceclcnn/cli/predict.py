@@ -31,6 +31,7 @@ def predict(
     """Write the input's rows, each with its prediction and confidence."""
     with command():
         from ceclcnn.model import Model
+        from ceclcnn.progress import log
         from ceclcnn.tables import read_texts
         from ceclcnn.tables.writing import write_results
 
@@ -38,7 +39,11 @@ def predict(
         refuse_to_overwrite(output, model, file, unless=is_results)
         trained = Model.load(model, device)
         answer = partial(trained.best_classes, count=top_k, target_precision=target_precision)
-        answer([])  # a target that cannot be met is named before any input is awaited
+        answer([])  # a wrong target is named before any input is awaited
+        if trained.acceptance and target_precision:
+            proven = max(trained.acceptance.precisions, default=0)
+            if proven < target_precision:
+                log.warning("no row will be accepted: held-out rows proved only %.3f", proven)
         remembered = LabelledOptions(**trained.provenance.columns)
         write_results(
             read_texts(file, TextOptions(**table), remembered), answer, output, jsonl=jsonl

@@ -1,7 +1,7 @@
 """`ceclcnn train`."""
 
 from contextlib import ExitStack
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,7 +24,7 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     table: dict[str, Any],
     folds: Annotated[
-        int | None, typer.Option(min=2, max=20, help="Score on every row, in this many turns.")
+        int | None, typer.Option(min=2, max=20, help="Hold out all the rows, in this many turns.")
     ] = None,
     report: Report = None,
     json: Json = False,
@@ -68,8 +68,7 @@ def train(
                 trained = train_and_score(
                     corpus, settings, checkpoints, learn_test_rows=not given_split
                 )
-            provenance = replace(trained.model.provenance, columns=layout.remembered())
-            replace(trained.model, provenance=provenance).save(scratch)
+            trained.model.recording(columns=layout.remembered()).save(scratch)
         checkpoints.remove()
         log.info("wrote %s", output)
         if trained.comparison is None:
@@ -81,5 +80,7 @@ def train(
         if page:
             from ceclcnn.reports.report import Results, render_report
 
-            scored = trained.scored_model, trained.scored_corpus, trained.comparison
-            page.write_bytes(render_report(Results.of(file.name, *scored)).encode())
+            scored = trained.scored_model, trained.baseline, trained.scored_corpus
+            page.write_bytes(
+                render_report(Results.of(file.name, *scored, trained.comparison)).encode()
+            )

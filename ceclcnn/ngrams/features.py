@@ -16,7 +16,7 @@ from scipy import sparse
 from ceclcnn.spans import CODE_POINTS, Spans
 
 SIZES = (1, 2, 3)
-_START, _END = CODE_POINTS, CODE_POINTS + 1
+START, END = CODE_POINTS, CODE_POINTS + 1
 # Characters handled at a time: few enough for the intermediate arrays to stay in the cache.
 _BLOCK = 32_768
 
@@ -33,15 +33,10 @@ class Features:
     @classmethod
     def fit(cls, texts: Spans, *, most: int) -> tuple["Features", sparse.csr_array]:
         """Learn the `most` commonest n-grams of `texts`. Also returns the texts' `frequencies`."""
-        marked = _marked(texts)
-        keys, counts = zip(*(_count_keys(marked, size) for size in SIZES), strict=True)
-        kept = np.zeros(sum(map(len, keys)), dtype=bool)
-        kept[np.argsort(-np.concatenate(counts), kind="stable")[:most]] = True
-        kept_of_size = np.split(kept, np.cumsum(list(map(len, keys)))[:-1])
-        vocabulary = [found[keep] for found, keep in zip(keys, kept_of_size, strict=True)]
-        counter = cls(vocabulary, np.ones(kept.sum(), dtype=np.float32))
+        vocabulary, _ = commonest_ngrams(texts, most=most)
+        counter = cls(vocabulary, np.ones(sum(map(len, vocabulary)), dtype=np.float32))
         frequencies = sparse.vstack(list(map(counter.frequencies, _blocks(texts))), format="csr")
-        in_texts = np.bincount(frequencies.indices, minlength=kept.sum())
+        in_texts = np.bincount(frequencies.indices, minlength=len(counter.scales))
         idf = 1 + np.log((1 + len(texts)) / (1 + in_texts))
         return cls(vocabulary, idf.astype(np.float32)), frequencies
 
@@ -54,11 +49,11 @@ class Features:
 
         Positions run through the texts end to end, each between its start and end marks.
         """
-        marked = _marked(texts)
-        columns, first = np.full((len(SIZES), len(marked)), -1, dtype=np.int64), 0
+        line = marked(texts)
+        columns, first = np.full((len(SIZES), len(line)), -1, dtype=np.int64), 0
         for row, size, index in zip(columns, SIZES, self._indexes, strict=True):
             # An n-gram that runs into the next text needs no mask: it is in no vocabulary.
-            found = index.get_indexer(_keys(marked, size))
+            found = index.get_indexer(_keys(line, size))
             row[: len(found)] = np.where(found >= 0, found + first, -1)
             first += len(index)
         return columns
@@ -89,35 +84,49 @@ class Features:
 
     @cached_property
     def _indexes(self) -> list[pd.Index]:
-        indexes = [pd.Index(keys) for keys in self.vocabulary]
-        # pandas fills a hash table on first use, and two threads at once would spoil it.
-        for index in indexes:
-            index.get_indexer(np.zeros(1, dtype=np.int64))
-        return indexes
+        return list(map(hash_index, self.vocabulary))
+
+
+def commonest_ngrams(texts: Spans, *, most: int) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The keys of each size, `most` in all, and their counts."""
+    line = marked(texts)
+    keys, counts = zip(*(_count_keys(line, size) for size in SIZES), strict=True)
+    kept = np.zeros(sum(map(len, keys)), dtype=bool)
+    kept[np.argsort(-np.concatenate(counts), kind="stable")[:most]] = True
+    kept_of_size = np.split(kept, np.cumsum(list(map(len, keys)))[:-1])
+    return list(map(np.compress, kept_of_size, keys)), list(map(np.compress, kept_of_size, counts))
+
+
+def hash_index(keys: np.ndarray) -> pd.Index:
+    index = pd.Index(keys)
+    # pandas fills a hash table on first use, and two threads at once would spoil it.
+    index.get_indexer(np.zeros(1, dtype=np.int64))
+    return index
 
 
 def _blocks(texts: Spans) -> Iterator[Spans]:
     return (texts[block] for block in texts.blocks(_BLOCK))
 
 
-def _marked(texts: Spans) -> np.ndarray:
+def marked(texts: Spans) -> np.ndarray:
+    """The texts end to end, each between its start and end marks."""
     ends = np.cumsum(texts.lengths + 2)
-    marked = np.zeros(ends[-1], dtype=np.int64)
-    marked[ends - texts.lengths - 2], marked[ends - 1] = _START, _END
-    marked[marked == 0] = texts.flat()
-    return marked
+    line = np.zeros(ends[-1], dtype=np.int64)
+    line[ends - texts.lengths - 2], line[ends - 1] = START, END
+    line[line == 0] = texts.flat()
+    return line
 
 
-def _keys(marked: np.ndarray, size: int) -> np.ndarray:
-    keys = marked
+def _keys(line: np.ndarray, size: int) -> np.ndarray:
+    keys = line
     for offset in range(1, size):
-        keys = keys[:-1] << 21 | marked[offset:]
+        keys = keys[:-1] << 21 | line[offset:]
     return keys
 
 
-def _count_keys(marked: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    keys = _keys(marked, size)
+def _count_keys(line: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    keys = _keys(line, size)
     within_one_text = np.ones(len(keys), dtype=bool)
     for offset in range(1, size):
-        within_one_text &= marked[offset : offset + len(keys)] != _START
+        within_one_text &= line[offset : offset + len(keys)] != START
     return np.unique(keys[within_one_text], return_counts=True)

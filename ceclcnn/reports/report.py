@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from ceclcnn.analysis.alterations import accuracy_when_altered
 from ceclcnn.analysis.comparison import Comparison
 from ceclcnn.analysis.evaluation import TARGET_PRECISIONS
 from ceclcnn.analysis.explanation import Explanation
@@ -40,13 +41,21 @@ class Results:
     scores: dict[str, float]
     classes: pd.DataFrame
     confusion: pd.DataFrame
+    alterations: pd.DataFrame
     neighbors: dict[str, Any]
     gradcam: dict[str, float]
     highlights: list[dict[str, Any]]
     mistakes: list[dict[str, Any]]
 
     @classmethod
-    def of(cls, dataset: str, model: Model, corpus: pd.DataFrame, comparison: Comparison) -> Self:
+    def of(
+        cls,
+        dataset: str,
+        model: Model,
+        baseline: Model | None,
+        corpus: pd.DataFrame,
+        comparison: Comparison,
+    ) -> Self:
         """All that the stages would work out, in one go."""
         gradcam, highlights = explain_sample(
             model, corpus, count=_EXPLAINED_TEXTS, characters=_EXPLAINED_CHARACTERS
@@ -64,6 +73,7 @@ class Results:
             scores=comparison.scores(),
             classes=comparison.by_class(),
             confusion=comparison.ours.confusion(),
+            alterations=accuracy_when_altered(model, baseline, corpus[corpus["split"] == "test"]),
             neighbors=neighbors,
             gradcam=gradcam,
             highlights=highlights,

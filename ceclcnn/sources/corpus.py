@@ -14,7 +14,7 @@ from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_CLASSES
 from ceclcnn.outputs import replacing
 from ceclcnn.progress import log
-from ceclcnn.sources.splits import draw_splits, find_units
+from ceclcnn.sources.splits import draw_splits, find_units, in_large_units, why_none_is_held_out
 from ceclcnn.text import normalise
 from ceclcnn.twins import twin_keys
 
@@ -48,6 +48,8 @@ def build_corpus(rows: pd.DataFrame, *, seed: int, test_share: float = TEST_SHAR
     rows = learnable(rows)
     if "split" not in rows:
         rows["split"] = draw_splits(rows, {"test": test_share, "val": VALIDATION_SHARE}, seed)
+        if test_share:
+            _warn_of_unscored_rows(rows)
     else:
         _check_some_row_is_trained(rows["split"])
         rows = _without_leaks(rows)
@@ -101,6 +103,17 @@ def _dropping(rows: pd.DataFrame, unwanted: "pd.Series[bool]", reason: str) -> p
     return rows[~unwanted].reset_index(drop=True)
 
 
+def _warn_of_unscored_rows(rows: pd.DataFrame) -> None:
+    if not (rows["split"] == "test").any():
+        log.warning("no row can be held out for the test split: %s", why_none_is_held_out(rows))
+    elif len(large := rows[in_large_units(rows)]):
+        log.warning(
+            "%d rows (%.0f%%) repeat one text or are in one large group, so they are learnt and "
+            "not scored; the first is %s",
+            len(large), 100 * len(large) / len(rows), large["id"].iloc[0],
+        )  # fmt: skip
+
+
 def _check_labels(labels: "pd.Series[str]") -> None:
     classes = labels.nunique()
     if classes == 0:
@@ -144,5 +157,9 @@ def _check_groups_are_whole(rows: pd.DataFrame) -> None:
 def _without_leaks(rows: pd.DataFrame) -> pd.DataFrame:
     """A text in several given splits stays in the latest, so that test data is kept as given."""
     rank = rows["split"].map({split: rank for rank, split in enumerate(SPLITS)})
-    latest = rank.groupby(rows["text"]).transform("max")
-    return _dropping(rows, rank < latest, "repeat a text of a later split (train, val, test)")
+    latest = rank.groupby(rows["text"].str.replace(r"\s+", "", regex=True)).transform("max")
+    # A class that is nothing but a stock answer has no other rows to be learnt from.
+    has_others = rows["label"].isin(rows.loc[latest == 0, "label"])
+    return _dropping(
+        rows, (rank < latest) & has_others, "repeat a text of a later split (train, val, test)"
+    )

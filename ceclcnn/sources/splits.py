@@ -87,6 +87,32 @@ def draw_folds(rows: pd.DataFrame, count: int, seed: int) -> np.ndarray:
     return fold[unit_of]
 
 
+def scorable(rows: pd.DataFrame, held_out: np.ndarray) -> np.ndarray:
+    """The `held_out` rows, less those that a twin in another group gives away, if any are left."""
+    learnt = rows[~held_out]
+    parted = rows["twin"].isin(learnt["twin"]) & ~rows["unit"].isin(learnt["unit"])
+    fair = held_out & ~parted.to_numpy()
+    return fair if fair.any() else held_out
+
+
+def in_large_units(rows: pd.DataFrame) -> np.ndarray:
+    """The rows that no drawn split or fold holds out."""
+    units, unit_of, _ = _ordered_units(rows, seed=0)
+    return ~units["free"].to_numpy()[unit_of]
+
+
+def why_none_is_held_out(rows: pd.DataFrame) -> str:
+    units, twins = rows["unit"].nunique(), rows["twin"].nunique()
+    if units < twins:
+        return f"the rows are in only {units} groups; ignore those with --group-column ''"
+    if twins < rows["text"].nunique():
+        return (
+            f"apart from spaces, punctuation and digits there are only {twins} different texts; "
+            "to score on such twins all the same, add a split column"
+        )
+    return f"no class has {_FEWEST_UNITS['test']} different texts"
+
+
 def _ordered_units(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The units in the seed's order; each row's place among them; each row's class number."""
     unit_of = np.unique(_scrambled(rows["unit"].to_numpy(), seed), return_inverse=True)[1]

@@ -10,13 +10,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ceclcnn.errors import CeclcnnError
 from ceclcnn.glyphs.fonts import Font, draw_glyphs
 from ceclcnn.limits import MAX_ALPHABET
 from ceclcnn.networks.architecture import Architecture
 from ceclcnn.networks.network import Network, with_blank
 from ceclcnn.networks.runtime import computing, preferred_device, seeded
-from ceclcnn.spans import CODE_POINTS, Spans, alphabet_of
+from ceclcnn.spans import CODE_POINTS, Spans, alphabet_of, checked_alphabet
 from ceclcnn.terms.term import State, Term
 from ceclcnn.windows import LONGEST_PIECE
 
@@ -130,12 +129,3 @@ class NetworkTerm(Term):
         rows[added] = len(old) + np.arange(len(added))
         codes = torch.cat([old, codes])
         return _Lookup(rows, codes, self.network.head.tables(codes))
-
-
-def checked_alphabet(alphabet: np.ndarray) -> np.ndarray:
-    if len(alphabet) > MAX_ALPHABET:
-        raise CeclcnnError(
-            f"the text has {len(alphabet):,} different characters and the limit is "
-            f"{MAX_ALPHABET:,}; is it really text?"
-        )
-    return alphabet

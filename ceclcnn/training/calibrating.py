@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from ceclcnn.calibration import (
     Acceptance,
@@ -14,6 +15,7 @@ from ceclcnn.calibration import (
 )
 from ceclcnn.examples import Examples
 from ceclcnn.probabilities import softmax, wilson_bound
+from ceclcnn.stock_answers import StockAnswers
 from ceclcnn.training.fusion import fit_weights
 from ceclcnn.training.learners.learner import Job, Learner
 from ceclcnn.windows import LONG_DOCUMENT, WINDOW
@@ -43,6 +45,7 @@ class Calibrated:
         return replace(
             self.calibration,
             class_shares=np.bincount(examples.labels) / len(examples),
+            stock_answers=StockAnswers.among(examples, len(self.calibration.offsets)),
             pair_counts=count_pairs(examples.texts, len(self.calibration.pair_counts)),
         )
 
@@ -96,17 +99,22 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
     fused = sum(weight * array for weight, array in zip(weights, scores, strict=True))
     probabilities = softmax(fused * np.concatenate(scales)[:, None])
     right = probabilities.argmax(axis=1) == rows.labels
-    acceptance = proven_precisions(probabilities.max(axis=1), right, rows.twins)
+    acceptance = proven_precisions(probabilities.max(axis=1), right, rows.twins, rows.units)
     return Calibrated(np.split(weights, edges)[:-1], calibration, acceptance)
 
 
-def proven_precisions(confidence: np.ndarray, right: np.ndarray, twins: np.ndarray) -> Acceptance:
+def proven_precisions(
+    confidence: np.ndarray, right: np.ndarray, twins: np.ndarray, units: np.ndarray
+) -> Acceptance:
     """For each threshold, a lower bound on the precision of the rows at or above it."""
     order = np.argsort(-confidence, kind="stable")
     confidence, firsts = confidence[order], np.unique(twins[order], return_index=True)[1]
     precision = np.cumsum(right[order]) / np.arange(1, len(order) + 1)
-    different_texts = np.cumsum(np.bincount(firsts, minlength=len(order)))
-    bounds = np.floor(1000 * wilson_bound(precision, different_texts, -_STANDARD_ERRORS)) / 1000
+    # Twins count once. A group's texts tend to be right or wrong together, so n count as √n.
+    firsts.sort()
+    earlier = pd.Series(firsts).groupby(units[order][firsts]).cumcount().to_numpy()
+    evidence = np.cumsum(np.bincount(firsts, np.sqrt(earlier + 1) - np.sqrt(earlier), len(order)))
+    bounds = np.floor(1000 * wilson_bound(precision, evidence, -_STANDARD_ERRORS)) / 1000
     # A threshold takes all rows of equal confidence, and is kept if no lower one proves as much.
     thresholds = np.flatnonzero(np.diff(confidence, append=-1) < 0)[::-1]
     kept = thresholds[np.diff(np.maximum.accumulate(bounds[thresholds]), prepend=0) > 0]
@@ -118,6 +126,7 @@ def _unfitted(examples: Examples, offsets: np.ndarray) -> Calibration:
     bits = int(np.clip(np.log2(examples.texts.lengths.sum()) + 3, 10, 20))
     return Calibration(
         class_shares=np.empty(0),
+        stock_answers=StockAnswers.among(examples[:0], len(offsets)),
         offsets=offsets,
         typical_length=1.0,
         length_exponent=0.0,

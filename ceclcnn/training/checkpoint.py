@@ -4,7 +4,6 @@ A fit is a series of runs: one for each network and fold, and more that learn th
 Each has a file of its own, and goes on from it only if every run before it was the same too.
 """
 
-import glob
 import hashlib
 import time
 from dataclasses import dataclass
@@ -70,11 +69,12 @@ class Checkpoints:
         for array in arrays:
             self._digest.update(np.ascontiguousarray(array).data)
         self._runs += 1
-        path = Path(f"{self.path}-{self._runs}") if self._runs > 1 else self.path
+        path = self._path_of(self._runs)
         return Checkpoint(path, self._digest.hexdigest(), self._began, time.monotonic())
 
     def remove(self) -> None:
-        if self.path:
-            later = self.path.parent.glob(f"{glob.escape(self.path.name)}-*")
-            for path in self.path, *(p for p in later if p.name.rpartition("-")[2].isdigit()):
-                path.unlink(missing_ok=True)
+        for run in range(1, self._runs + 1):
+            self._path_of(run).unlink(missing_ok=True)
+
+    def _path_of(self, run: int) -> Path:
+        return Path(f"{self.path}-{run}" if run > 1 else f"{self.path}")

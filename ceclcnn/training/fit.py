@@ -15,14 +15,17 @@ import pandas as pd
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.examples import Examples
 from ceclcnn.glyphs.atlas import Atlas
+from ceclcnn.glyphs.fonts import Font
 from ceclcnn.model import Model, Provenance
+from ceclcnn.reading.reading import Reading
 from ceclcnn.recipes import BASELINE
 from ceclcnn.schema import Label
 from ceclcnn.settings import Settings
-from ceclcnn.sources.splits import draw_folds
+from ceclcnn.sources.splits import draw_folds, scorable
 from ceclcnn.training.calibrating import calibrate
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.learners.learner import Fold, Job, learner_of
+from ceclcnn.training.reading import as_learnt, choose_reading, knowing
 from ceclcnn.windows import WINDOW, are_long_documents
 
 _FOLDS = 3
@@ -51,11 +54,16 @@ class Fit:
         rows = corpus[corpus["split"] != "test"]
         self.settings, self.classes = settings, classes or sorted(rows["label"].unique())
         examples, class_weights = self._weighted(rows)
+        self.reading = Reading()
+        if settings.recipe.reads_variants:
+            fonts = [Font.read(name) for name in settings.fonts]
+            self.reading = choose_reading(examples, len(self.classes), fonts)
+        examples = as_learnt(self.reading, examples)
         self.long_documents = are_long_documents(examples.texts.lengths)
         held_out = self._held_out(rows, examples)
+        whole = [examples[scorable(rows, mask)] for mask in held_out]
         del corpus, rows  # if the caller has not kept them either, only the code points are held
 
-        whole = [examples[mask] for mask in held_out]
         job = Job(
             settings=settings,
             classes=len(self.classes),
@@ -79,7 +87,9 @@ class Fit:
     def with_test_rows(self, corpus: pd.DataFrame) -> Model:
         """The model once it has learnt the same corpus's test split too. Call it only once."""
         examples, _ = self._weighted(corpus)
-        return self._learn(examples, new=(corpus["split"] == "test").to_numpy())
+        return self._learn(
+            as_learnt(self.reading, examples), new=(corpus["split"] == "test").to_numpy()
+        )
 
     def _weighted(self, rows: pd.DataFrame) -> tuple[Examples, np.ndarray]:
         """The rows as examples, and the class weights that have gone into their weights."""
@@ -107,6 +117,7 @@ class Fit:
         fonts = [Path(font).name for font in self.settings.fonts]
         return Model(
             classes=self.classes,
+            reading=knowing(self.reading, examples),
             terms=[learner.learn(examples, new, weights) for learner, weights in weighted],
             calibration=self._calibrated.calibration_for(examples),
             acceptance=self._calibrated.acceptance,

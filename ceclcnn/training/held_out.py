@@ -1,7 +1,7 @@
 """Train a model for a user: score it on rows that it never saw, then let it learn those too."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from ceclcnn.model import Model
 from ceclcnn.progress import log
 from ceclcnn.settings import Settings
 from ceclcnn.sources.corpus import with_validation
-from ceclcnn.sources.splits import draw_folds
+from ceclcnn.sources.splits import draw_folds, why_none_is_held_out
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.fit import Fit, baseline_settings
 
@@ -24,6 +24,7 @@ class Trained:
     """None if no row could be held out."""
     scored_model: Model
     """The last one that the comparison is of."""
+    baseline: Model | None
     scored_corpus: pd.DataFrame
 
     @property
@@ -39,10 +40,13 @@ def train_and_score(
 ) -> Trained:
     fit = Fit(corpus, settings, checkpoints=checkpoints)
     if not (corpus["split"] == "test").any():
-        return Trained(fit.model, None, fit.model, corpus)
-    comparison = _beside_baseline(fit.model, corpus, settings)
+        return Trained(fit.model, None, fit.model, None, corpus)
+    baseline = _baseline(corpus, settings)
+    comparison = compare(fit.model, baseline, corpus)
     model = fit.with_test_rows(corpus) if learn_test_rows else fit.model
-    return Trained(_with_scores(model, comparison), comparison, fit.model, corpus)
+    return Trained(
+        model.recording(scores=comparison.scores()), comparison, fit.model, baseline, corpus
+    )
 
 
 def cross_validate(
@@ -51,12 +55,13 @@ def cross_validate(
     comparisons = []
     for part in corpora_of_folds(corpus, folds, settings.seed):
         scored = Fit(part, settings, checkpoints=checkpoints).model
-        comparisons.append(_beside_baseline(scored, part, settings))
+        baseline = _baseline(part, settings)
+        comparisons.append(compare(scored, baseline, part))
     comparison = Comparison.pooled(comparisons)
     log.info("training on every row")
     whole = with_validation(corpus.assign(split="train"), seed=settings.seed)
     model = Fit(whole, settings, checkpoints=checkpoints).model
-    return Trained(_with_scores(model, comparison), comparison, scored, part)
+    return Trained(model.recording(scores=comparison.scores()), comparison, scored, baseline, part)
 
 
 def corpora_of_folds(rows: pd.DataFrame, count: int, seed: int) -> Iterator[pd.DataFrame]:
@@ -64,18 +69,13 @@ def corpora_of_folds(rows: pd.DataFrame, count: int, seed: int) -> Iterator[pd.D
     folds = draw_folds(rows, count, seed)
     numbers = np.unique(folds[folds >= 0])
     if not len(numbers):
-        raise CeclcnnError("no row can be held out: each class has only one text or group")
+        raise CeclcnnError(f"no row can be held out: {why_none_is_held_out(rows)}")
     for done, number in enumerate(numbers):
         log.info("fold %d of %d", done + 1, len(numbers))
         splits = np.where(folds == number, "test", "train")
         yield with_validation(rows.assign(split=splits), seed=seed)
 
 
-def _beside_baseline(model: Model, corpus: pd.DataFrame, settings: Settings) -> Comparison:
+def _baseline(corpus: pd.DataFrame, settings: Settings) -> Model | None:
     theirs = baseline_settings(settings)
-    baseline = None if theirs.recipe == settings.recipe else Fit(corpus, theirs).model
-    return compare(model, baseline, corpus)
-
-
-def _with_scores(model: Model, comparison: Comparison) -> Model:
-    return replace(model, provenance=replace(model.provenance, scores=comparison.scores()))
+    return None if theirs.recipe == settings.recipe else Fit(corpus, theirs).model

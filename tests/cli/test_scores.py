@@ -55,6 +55,23 @@ def test_repeated_texts_neither_flatter_nor_spoil_the_score(train, name, lowest,
     assert lowest <= json.loads(train(FILES / name, "--json").stdout)["accuracy"] <= highest
 
 
+@pytest.mark.parametrize("options", [[], ["--folds", 3]])
+def test_twins_in_different_groups_do_not_flatter_it_either(train, options):
+    rows = pd.read_csv(FILES / "digit-twins.csv")
+    rows["group"] = random.Random(0).choices(range(150), k=len(rows))
+    fresh = half_learnable(600, 0).assign(label=[*"abc"] * 200, group=[*range(150)] * 4)
+    result = train(pd.concat([rows, fresh]), "--json", *options)
+    assert json.loads(result.stdout)["accuracy"] < 0.45 and "are not scored" in result.stderr
+
+
+def test_rows_that_cannot_be_scored_are_named_with_the_cause(train, rows):
+    assert "250 rows (62%) repeat one text" in train(FILES / "stock-answer-control.csv").stderr
+    numbered = pd.DataFrame({"text": [f"{n}点" for n in range(30)], "label": [*"ab"] * 15})
+    assert "only 1 different texts" in train(numbered).stderr
+    assert "only 2 groups" in train(rows.assign(group=[*"ab"] * 120)).stderr
+    assert "only 1 group(s)" in train(rows.assign(group=[*"abcd"] * 60)).stdout
+
+
 def test_a_model_no_better_than_the_commonest_class_says_so_first(train):
     assert (
         "better than that of always answering"
@@ -123,6 +140,8 @@ def test_accepted_rows_reach_the_target_precision(train, ceclcnn, tmp_path):
     accepted = pd.read_csv(io.StringIO(printed), dtype=str).query("accepted == 'true'")
     assert len(accepted) > 400 and (accepted["prediction"] == accepted["label"]).mean() >= 0.94
     scores = json.loads(ceclcnn("evaluate", tmp_path / "m", new, "--json").stdout)
+    unproven = ceclcnn("predict", tmp_path / "m", new, "--target-precision", 0.9999)
+    assert "no row will be accepted" in unproven.stderr and ",true" not in unproven.stdout
     assert scores["accepted_at_95"] == len(accepted) / 1000
     assert (
         "give a fraction"

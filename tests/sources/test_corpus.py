@@ -13,9 +13,14 @@ def corpus(seed=0, **columns):
 
 def test_a_text_given_in_two_splits_stays_in_the_later_even_if_spelt_differently():
     table = corpus(
-        text=["ｶﾞｽ", "ガス", "水", "火"], label=[*"aaab"], split=["train", "test"] + ["train"] * 2
+        text=["ｶﾞｽ ", "ガス", "水", "火"], label=[*"aaab"], split=["train", "test"] + ["train"] * 2
     )
-    assert table.loc[table["text"] == "ガス", "split"].tolist() == ["test"]
+    assert table.loc[table["text"].str.contains("ガス"), "split"].tolist() == ["test"]
+
+
+def test_a_class_that_is_one_stock_answer_keeps_its_training_rows():
+    table = corpus(text=[*"無無水"], label=[*"aab"], split=["train", "test", "train"])
+    assert table["split"].tolist() == ["train", "test", "train"]
 
 
 @pytest.mark.parametrize(

@@ -93,8 +93,9 @@ def test_an_interrupted_run_goes_on_where_it_stopped(model, terms_csv, tmp_path,
     monkeypatch.setattr(Trainer, "step", counted)
     with pytest.raises(KeyboardInterrupt):
         Fit(corpus, settings, checkpoints=Checkpoints(path))
-    Fit(corpus, settings, checkpoints=Checkpoints(path)).model.save(tmp_path / "resumed")
+    checkpoints = Checkpoints(path)
+    Fit(corpus, settings, checkpoints=checkpoints).model.save(tmp_path / "resumed")
     assert len(steps) == total + 1
     assert (tmp_path / "resumed").read_bytes() == (tmp_path / "unbroken").read_bytes()
-    Checkpoints(path).remove()
+    checkpoints.remove()
     assert not list(path.parent.iterdir())

@@ -25,6 +25,11 @@ def test_the_heavier_class_wins(model, heavier):
     assert set(fitted.predict(TEXTS)) == {heavier}
 
 
+def test_a_very_heavy_class_or_row_does_not_silence_the_others(terms):
+    assert Classifier("ngram-svm", class_weight={"fish": 1000}).fit(*terms).score(*terms) > 0.95
+    assert Classifier("ngram-svm").fit(*terms, [1e308] + [1e303] * 239).score(*terms) > 0.95
+
+
 def test_no_weight_is_no_row_and_equal_weights_are_none(terms):
     texts, labels = terms
     weighted = Classifier("ngram-svm").fit([*texts, "鮫"], [*labels, "dog"], [3] * 240 + [0])

@@ -17,8 +17,8 @@ from ceclcnn.networks.network import Network
 from ceclcnn.networks.runtime import computing, seeded
 from ceclcnn.progress import log
 from ceclcnn.recipes import NetworkRecipe
-from ceclcnn.spans import Spans
-from ceclcnn.terms.network import NetworkTerm, checked_alphabet
+from ceclcnn.spans import Spans, checked_alphabet
+from ceclcnn.terms.network import NetworkTerm
 from ceclcnn.terms.term import WeightedTerm
 from ceclcnn.training.batches import Augmentation, Batches
 from ceclcnn.training.hardware import Hardware
@@ -43,6 +43,8 @@ class NetworkLearner(Learner):
         self.fonts = [Font.read(name) for name in self.settings.fonts]
         checked_alphabet(job.examples.texts.alphabet())
         self._glyphs: dict[int, np.ndarray] = {}
+        if job.atlas:
+            self._glyphs |= zip(job.atlas.code_points.tolist(), job.atlas.images, strict=True)
 
     @computing(gradients=True)
     def tune(self) -> None:
@@ -130,8 +132,6 @@ class NetworkLearner(Learner):
         return NetworkTerm(network, alphabet, codes, self.fonts), history
 
     def _images_of(self, alphabet: np.ndarray) -> np.ndarray:
-        if self.job.atlas:
-            return self.job.atlas.images_of(alphabet)
         undrawn = [code for code in alphabet.tolist() if code not in self._glyphs]
         self._glyphs |= zip(undrawn, draw_glyphs(undrawn, self.fonts)[0], strict=True)
         return np.array([self._glyphs[code] for code in alphabet.tolist()])

@@ -79,7 +79,8 @@ class NgramsLearner(Learner):
 
     def _count(self, examples: Examples) -> _Counted:
         examples = _sampled(examples.pieces(self.longest_piece))
-        labels, weights = examples.labels, examples.weights
+        # With a weight of 1 for the usual row, the SVM's cost keeps its usual scale.
+        labels, weights = examples.labels, examples.weights / np.median(examples.weights)
         most = min(_MOST_FEATURES, _MOST_WEIGHTS // self.job.classes)
         features, frequencies = Features.fit(examples.texts, most=most)
         beside_svm = []

@@ -1,0 +1,69 @@
+"""Real misreadings: texts are printed small or blurred, and read back by Tesseract.
+
+It needs Debian's packages tesseract-ocr-jpn and fonts-noto-cjk.
+"""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+from benchmarks.timing import print_table
+from ceclcnn.analysis.alterations import accuracy_on, accuracy_when_altered
+from ceclcnn.examples import Examples
+from ceclcnn.settings import Settings
+from ceclcnn.text import normalise
+from ceclcnn.training.fit import Fit, baseline_settings
+from stages.params import read_params
+from stages.runner import run
+
+# A serif face, so not the one that the models draw with.
+_FONT = "/usr/share/fonts/opentype/noto/NotoSerifCJK-Regular.ttc"
+SCANS = {"Tesseract, small": (16, 0.0), "Tesseract, blurred": (32, 1.3)}
+
+
+def main(datasets: list[str], model: str = Settings.model, scan: bool = True) -> None:
+    """Print the points of accuracy that each alteration costs MODEL, and the n-gram SVM."""
+
+    def rows():
+        for name in datasets:
+            corpus, settings = read_params([f"dataset={name}"]).source.corpus(), Settings(model)
+            ours, svm = (
+                Fit(corpus, each).model for each in (settings, baseline_settings(settings))
+            )
+            test = corpus[corpus["split"] == "test"]
+            tables = [accuracy_when_altered(ours, svm, test)]
+            if scan:
+                scans = {
+                    kind: read_back(test["text"].tolist(), *how) for kind, how in SCANS.items()
+                }
+                examples = Examples.of(test, ours.labels)
+                tables.append(accuracy_on(scans, examples, {"": ours, "baseline_": svm}))
+            for row in (row for table in tables for row in table.itertuples()):
+                costs = row.clean - row.altered, row.baseline_clean - row.baseline_altered
+                yield [name, row.alteration, f"{row.texts:,}", *(f"{100 * c:.1f}" for c in costs)]
+
+    print_table("Altered text", ["data set", "alteration", "texts", model, "SVM"], rows())
+
+
+def read_back(texts: list[str], size: int, blur: float) -> list[str]:
+    """The spaces that Tesseract puts between words are dropped, to leave the misreadings alone."""
+    font, pages = ImageFont.truetype(_FONT, size), []
+    for text in texts:
+        page = Image.new("L", (round(font.getlength(text)) + 2 * size, 2 * size), 255)
+        ImageDraw.Draw(page).text((size, size), text, fill=0, font=font, anchor="lm")
+        pages.append(page.filter(ImageFilter.GaussianBlur(blur)))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "pages.tif")
+        pages[0].save(path, save_all=True, append_images=pages[1:])
+        command = ["tesseract", path, "-", "-l", "jpn", "--psm", "7"]
+        printed = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
+    read = ["".join(normalise(page).split()) for page in printed.split("\f")]
+    # A text that has only lost its own spaces, or was not found at all, is no misreading.
+    pairs = zip(texts, read[: len(texts)], strict=True)
+    return [text if own in ("", "".join(text.split())) else own for text, own in pairs]
+
+
+if __name__ == "__main__":
+    run(main)

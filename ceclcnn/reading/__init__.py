@@ -1,0 +1,1 @@
+"""From normalised text to the characters that a model's terms see."""

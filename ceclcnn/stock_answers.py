@@ -1,0 +1,57 @@
+"""Texts that training saw many times under several labels, such as 特になし in a survey.
+
+No held-out row can say how sure to be of them, and a model that has learnt them by heart is far
+too sure. Their own rows say it best.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ceclcnn.examples import Examples
+from ceclcnn.probabilities import softmax
+from ceclcnn.spans import Spans
+from ceclcnn.twins import stable_hashes
+
+_FEWEST_COPIES = 5
+_MOST_ANSWERS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class StockAnswers:
+    keys: np.ndarray
+    """The texts' hashes, in order."""
+    outlines: np.ndarray
+    """Their lengths and first characters, which spare most other texts the hashing."""
+    counts: np.ndarray
+    """(texts, classes)."""
+
+    @classmethod
+    def among(cls, examples: Examples, classes: int) -> Self:
+        _, twin_of, copies = np.unique(examples.twins, return_inverse=True, return_counts=True)
+        rows = examples[copies[twin_of] >= _FEWEST_COPIES]
+        keys = stable_hashes(rows.texts.strings())
+        labels = pd.Series(rows.labels).groupby(keys).agg(["size", "nunique"])
+        stock = labels[(labels["size"] >= _FEWEST_COPIES) & (labels["nunique"] > 1)]
+        stock = stock.nlargest(_MOST_ANSWERS, "size").sort_index()
+        places = stock.index.get_indexer(keys)
+        rows, places = rows[places >= 0], places[places >= 0]
+        counts = np.zeros((len(stock), classes))
+        np.add.at(counts, (places, rows.labels), rows.weights)
+        counts *= stock["size"].to_numpy()[:, None] / counts.sum(axis=1, keepdims=True)
+        return cls(stock.index.to_numpy(np.int64), np.unique(_outlines(rows.texts)), counts)
+
+    def temper(self, logits: np.ndarray, texts: Spans) -> None:
+        """Give these texts their rows' shares, with the model's own opinion as one more row."""
+        if len(self.keys):
+            rows = np.flatnonzero(np.isin(_outlines(texts), self.outlines))
+            keys = stable_hashes(texts[rows].strings())
+            found = np.isin(keys, self.keys)
+            counts = self.counts[np.searchsorted(self.keys, keys[found])]
+            logits[rows[found]] = np.log(counts + softmax(logits[rows[found]]).clip(min=1e-12))
+
+
+def _outlines(texts: Spans) -> np.ndarray:
+    return texts.lengths << 21 | texts.padded(1)[:, 0]
