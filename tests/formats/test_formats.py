@@ -6,13 +6,15 @@ release gave with the arrays filled in as here. Entries are added, and never cha
 
 import json
 import math
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ceclcnn import Classifier
-from ceclcnn.modelfile import write_model_file
+from ceclcnn.modelfile import read_model_file, write_model_file
+from ceclcnn.schema import KIND, Header
 
 TEXTS = ["鮫のあ", "鰤", "あ松痛" * 30]
 
@@ -39,3 +41,25 @@ def test_a_released_file_predicts_as_it_did(name, tmp_path):
     write_file(tmp_path / "model", layout)
     probabilities = Classifier.load(tmp_path / "model").predict_proba(TEXTS)
     assert np.allclose(probabilities, layout["probabilities"], atol=0.002)
+
+
+def test_the_written_schema_names_all_that_a_new_file_holds(trained, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/model-file.md").read_text(encoding="utf-8")
+    documented = set(re.findall(r"\w+", "".join(re.findall(r"`[^`]+`", page))))
+    for name in "ceclcnn-plus", "liu-ensemble":
+        trained(name).save(tmp_path / "model")
+        _, header, arrays = read_model_file(tmp_path / "model", kind=KIND, newest_version=3)
+        assert set(header) == set(Header.__annotations__)
+        parts = [header, *header["terms"], *(v for v in header.values() if isinstance(v, dict))]
+        names = {word for name in arrays for word in name.split(".")[0].split("/")}
+        assert names.union(*parts) <= documented
+
+
+@pytest.mark.parametrize("name", read_layouts())
+def test_a_migrated_model_can_be_saved_again(name, tmp_path):
+    write_file(tmp_path / "old", read_layouts()[name])
+    old = Classifier.load(tmp_path / "old")
+    old.save(tmp_path / "new")
+    new = Classifier.load(tmp_path / "new")
+    assert np.array_equal(new.predict_proba(TEXTS), old.predict_proba(TEXTS))
+    assert new.get_params() == old.get_params() and new.model_.format_version == 3
