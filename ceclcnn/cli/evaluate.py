@@ -37,10 +37,10 @@ def evaluate(
             comparison = compare(trained, None, corpus)
         except CeclcnnError as error:
             raise CeclcnnError(f"{file_name(file)}: {error}") from None
-        print_scores(trained, comparison, held_out=False, as_json=json)
         if report:
             from ceclcnn.reports.report import Results, render_report
 
             write_text(
                 report, render_report(Results.of(file.name, trained, None, corpus, comparison))
             )
+        print_scores(trained, comparison, held_out=False, as_json=json)

@@ -74,9 +74,6 @@ def train(
         if trained.comparison is None:
             log.warning("no row is in the test split, so there is no held-out score")
             return
-        print_scores(trained.scored_model, trained.comparison, held_out=True, as_json=json)
-        if not json:
-            print(f"\n{trained.what_was_learnt}")
         if page:
             from ceclcnn.reports.report import Results, render_report
 
@@ -84,3 +81,7 @@ def train(
             page.write_bytes(
                 render_report(Results.of(file.name, *scored, trained.comparison)).encode()
             )
+        page_file.close()  # before printing, which a reader such as `head` may cut short
+        print_scores(trained.scored_model, trained.comparison, held_out=True, as_json=json)
+        if not json:
+            print(f"\n{trained.what_was_learnt}")
