@@ -1,6 +1,7 @@
 """Settings and parameters are checked against their declared types and ranges."""
 
 from functools import cache
+from itertools import starmap
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
@@ -20,12 +21,17 @@ def checked(schema: type[Checked], values: Any) -> Checked:
     try:
         return _adapter(schema).validate_python(values)
     except ValidationError as error:
-        raise CeclcnnError("; ".join(map(_describe, error.errors()))) from None
+        # Each branch of a union complains. The first speaks for all, unless one got further.
+        problems: dict[str, Any] = {}
+        for problem in error.errors():
+            # The branches, such as literal['balanced'], stand in the path but are no keys.
+            name = ".".join(str(part) for part in problem["loc"] if "[" not in str(part))
+            problems.pop(name.rpartition(".")[0], None)
+            problems.setdefault(name, problem)
+        raise CeclcnnError("; ".join(starmap(_describe, problems.items()))) from None
 
 
-def _describe(problem: Any) -> str:
-    # A union's branches, such as literal['balanced'], stand in the path but are no keys.
-    name = ".".join(str(part) for part in problem["loc"] if "[" not in str(part))
+def _describe(name: str, problem: Any) -> str:
     if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         return f"there is no setting named {name}"
     if problem["type"] == "missing":

@@ -17,14 +17,8 @@ _SAMPLE_BYTES = 1 << 14
 _BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf_8", codecs.BOM_UTF32_LE: "utf_32"}
 _BYTE_ORDER_MARKS |= {codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
 # The detector's answers, as the codecs that include what Windows and Japanese systems add (①).
-_CODECS = {
-    "UTF-8": "utf_8",
-    "Shift_JIS": "cp932",
-    "EUC-JP": "euc_jis_2004",
-    "gb18030": "gb18030",
-    "Big5": "cp950",
-    "EUC-KR": "cp949",
-}
+_CODECS = {"UTF-8": "utf_8", "Shift_JIS": "cp932", "EUC-JP": "euc_jis_2004"}
+_CODECS |= {"gb18030": "gb18030", "Big5": "cp950", "EUC-KR": "cp949"}
 # The last four share their byte ranges, so that a few words are valid in each of them.
 _FEWEST_BYTES = 100
 _ASCII = bytes(range(128))
@@ -82,9 +76,8 @@ def _decoded(blocks: Iterator[bytes], encoding: str | None, japanese: bool) -> I
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object[: error.start].count(b"\n")
-            raise CeclcnnError(
-                f"line {line} is not valid {encoding}; if the file is not damaged, {_WAY_OUT}"
-            ) from None
+            cause = f"line {line} is not valid {encoding}; if the file is not damaged"
+            raise CeclcnnError(f"{cause}, {_WAY_OUT}") from None
         yield text if count else text.removeprefix("\ufeff")
         line += text.count("\n")
 

@@ -12,6 +12,10 @@ from tempfile import TemporaryDirectory
 
 from ceclcnn.errors import CeclcnnError
 
+_MODEL_MARK = b'\0\0\0\0{"__metadata__":{"ceclcnn"'
+# Pages from before release 0.3.0 name no generator, and are known by their style.
+_PAGE_MARKS = (b'<meta name="generator" content="ceclcnn">', b"<style>\n:root { --ink: #20242b;")
+
 
 def refuse_to_overwrite(
     output: Path | None, *inputs: Path | None, unless: Callable[[Path], bool]
@@ -22,23 +26,20 @@ def refuse_to_overwrite(
     if any(path and path.exists() and output.samefile(path) for path in inputs):
         raise CeclcnnError(f"{output} is one of the input files; choose another name")
     if not is_stream(output) and not unless(output):
-        raise CeclcnnError(
-            f"{output} exists and is not an earlier output of this command; "
-            "choose another name, or delete it first"
-        )
+        cause = f"{output} exists and is not an earlier output of this command"
+        raise CeclcnnError(f"{cause}; choose another name, or delete it first")
 
 
 def is_model(path: Path) -> bool:
-    return path.suffix == ".model" or _start(path)[8:].startswith(b'{"__metadata__":{"ceclcnn"')
+    """Only the first bytes count, so that a model which is damaged or cut short is one too."""
+    with path.open("rb") as stream:
+        return len(mark := stream.read(34)[4:]) > 4 and _MODEL_MARK.startswith(mark)
 
 
 def is_page(path: Path) -> bool:
-    return path.suffix == ".html" or _start(path).lower().startswith(b"<!doctype html>")
-
-
-def _start(path: Path) -> bytes:
     with path.open("rb") as stream:
-        return stream.read(40)
+        start = stream.read(4096)
+    return start.startswith(b"<!doctype html>") and any(mark in start for mark in _PAGE_MARKS)
 
 
 def is_stream(path: Path) -> bool:

@@ -14,6 +14,7 @@ class TextOptions:
 
     text_column: tuple[str, ...] | None = _option("The texts' column; repeat it to join several.")
     no_header: bool = _option("The first row is data, and columns go by number, from 1.", False)
+    header: bool = _option("The first row is a header, but columns go by number, from 1.", False)
     encoding: str | None = _option("The file's encoding, if not recognised.")
     format: str | None = _option("csv, tsv, jsonl, parquet, xlsx, fasttext or lines, if unclear.")
 
@@ -23,10 +24,12 @@ class LabelledOptions(TextOptions):
     label_column: tuple[str, ...] | None = _option("The classes' column.")
     group_column: tuple[str, ...] | None = _option("Says which rows belong together; '' for none.")
 
-    def remembered(self) -> dict[str, Any]:
-        """What a model keeps of them: keywords for this class."""
+    def remembered(self, found: Any = ()) -> dict[str, Any]:
+        """What a model keeps of them, and of what `read_labelled` has `found` in the file."""
         text, label = self.text_column or ["text"], self.label_column or ["label"]
-        return {"text_column": [*text], "label_column": [*label], "no_header": self.no_header}
+        columns = {"text_column": text, "label_column": label, "group_column": self.group_column}
+        named = {key: [*names] for key, names in columns.items() if names}
+        return named | {"no_header": self.no_header} | dict(found)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,10 +4,12 @@ import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from ceclcnn.errors import plain_errors
-from ceclcnn.outputs import replacing, write_text
+from ceclcnn.modelfile import write_model_file
+from ceclcnn.outputs import is_model, is_page, replacing, write_text
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_scraps(tmp_path):
@@ -64,3 +66,28 @@ def test_standard_output_by_name_adds_to_a_log(tmp_path):
     with log.open("a") as stream:
         python("outputs.write_text(pathlib.Path('/dev/stdout'), 'new')", stdout=stream)
     assert log.read_text() == "old\nnew"
+
+
+def test_a_model_is_known_by_its_content_even_if_damaged(tmp_path):
+    path = tmp_path / "a.model"
+    write_model_file(path, kind="any", version=1, header={}, arrays={"a": np.zeros(9)})
+    whole = path.read_bytes()
+    for content in [whole, whole[:-9], whole[:12], whole[:40] + bytes(99)]:
+        path.write_bytes(content)
+        assert is_model(path)
+    for content in [b"mine", bytes(99), whole.replace(b"ceclcnn", b"another")]:
+        path.write_bytes(content)
+        assert not is_model(path)
+
+
+@pytest.mark.parametrize(
+    ("head", "is_ours"),
+    [
+        ('<meta name="generator" content="ceclcnn">', True),
+        ("<title>From 0.2.0</title>\n<style>\n:root { --ink: #20242b; --soft: #646a73;", True),
+        ("<title>My notes on ceclcnn</title>\n<style>", False),
+    ],
+)
+def test_a_page_is_known_by_its_content(tmp_path, head, is_ours):
+    write_text(tmp_path / "a.html", f'<!doctype html>\n<html lang="en">\n<head>\n{head}')
+    assert is_page(tmp_path / "a.html") == is_ours

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ceclcnn.cli.field_options import options_from
-from ceclcnn.cli.options import LabelledFile, ResultsFile, command, has_columns
+from ceclcnn.cli.options import LabelledFile, ResultsFile, command, has_last_columns
 from ceclcnn.outputs import refuse_to_overwrite
 from ceclcnn.recipes import AUDITOR
 from ceclcnn.settings import Settings, settings_from
@@ -29,7 +29,8 @@ def audit(
         from ceclcnn.tables.writing import write_table
 
         settings = settings_from(model=model, seed=seed)
-        refuse_to_overwrite(output, file, unless=has_columns("prediction", "label_probability"))
+        is_audit = has_last_columns("prediction", "confidence", "label_probability")
+        refuse_to_overwrite(output, file, unless=is_audit)
         rows = read_labelled(file, TrainingOptions(split_column=("",), group_column=("",), **table))
         from ceclcnn.analysis.audit import audit
 

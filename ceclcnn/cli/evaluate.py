@@ -30,8 +30,8 @@ def evaluate(
 
         refuse_to_overwrite(report, model, file, unless=is_page)
         trained = Model.load(model, device)
-        remembered = LabelledOptions(**trained.provenance.columns)
-        rows = read_labelled(file, LabelledOptions(**table), remembered)
+        remembered = trained.provenance.columns
+        rows = read_labelled(file, LabelledOptions(**table), remembered, trained.labels)
         corpus = normalised(rows).assign(split="test")
         try:
             comparison = compare(trained, None, corpus)

@@ -1,6 +1,8 @@
 """Arguments and options that several commands take. Help is ASCII, for terminals of any locale."""
 
 import gc
+import re
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,7 @@ import typer
 
 from ceclcnn.errors import CeclcnnError, plain_errors
 from ceclcnn.memory import collect_garbage_rarely
+from ceclcnn.table_options import TextOptions
 
 ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file written by train.")]
 LabelledFile = Annotated[
@@ -41,16 +44,20 @@ def command() -> Iterator[None]:
     gc.freeze()  # spares the last collection, at exit
 
 
-def has_columns(*names: str, format: str | None = None) -> Callable[[Path], bool]:
-    """A test for an earlier table of results."""
+def has_last_columns(*names: str, format: str | None = None) -> Callable[[Path], bool]:
+    """A test for an earlier table of results, to which the user has added no column or sheet."""
+    ours = re.compile(rf"(^|,){','.join(names)}(,accepted)?(,prediction_\d+,confidence_\d+)*\Z")
 
     def test(path: Path) -> bool:
-        from ceclcnn.tables import read_batches
+        from ceclcnn.tables import read_texts
 
         try:
-            next(read_batches(path, required=list(names), format=format))
+            batches = read_texts(path, TextOptions(text_column=names, format=format))
+            if not all(ours.search(",".join(batch.rows)) for batch in batches):
+                return False
         except CeclcnnError:
             return False
-        return True
+        parts = zipfile.ZipFile(path).namelist() if zipfile.is_zipfile(path) else []
+        return sum(part.startswith("xl/worksheets/sheet") for part in parts) < 2
 
     return test

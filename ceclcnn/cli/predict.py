@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from ceclcnn.cli.field_options import options_from
-from ceclcnn.cli.options import Device, ModelFile, ResultsFile, command, has_columns
+from ceclcnn.cli.options import Device, ModelFile, ResultsFile, command, has_last_columns
 from ceclcnn.outputs import refuse_to_overwrite
-from ceclcnn.table_options import LabelledOptions, TextOptions
+from ceclcnn.table_options import TextOptions
 
 
 @options_from("table", fields(TextOptions))
@@ -35,7 +35,7 @@ def predict(
         from ceclcnn.tables import read_texts
         from ceclcnn.tables.writing import write_results
 
-        is_results = has_columns("prediction", "confidence", format="jsonl" if jsonl else None)
+        is_results = has_last_columns("prediction", "confidence", format="jsonl" if jsonl else None)
         refuse_to_overwrite(output, model, file, unless=is_results)
         trained = Model.load(model, device)
         answer = partial(trained.best_classes, count=top_k, target_precision=target_precision)
@@ -44,7 +44,5 @@ def predict(
             proven = max(trained.acceptance.precisions, default=0)
             if proven < target_precision:
                 log.warning("no row will be accepted: held-out rows proved only %.3f", proven)
-        remembered = LabelledOptions(**trained.provenance.columns)
-        write_results(
-            read_texts(file, TextOptions(**table), remembered), answer, output, jsonl=jsonl
-        )
+        batches = read_texts(file, TextOptions(**table), trained.provenance.columns)
+        write_results(batches, answer, output, jsonl=jsonl)

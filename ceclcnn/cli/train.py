@@ -44,7 +44,7 @@ def train(
             raise CeclcnnError("--report and --output name the same file")
         layout = TrainingOptions(**table)
         rows = read_labelled(file, layout)
-        given_split = "split" in rows
+        given_split, columns = "split" in rows, layout.remembered(rows.attrs)
         if folds and given_split:
             raise CeclcnnError(
                 "--folds would train on the rows that the split column holds out; leave it out, "
@@ -68,7 +68,7 @@ def train(
                 trained = train_and_score(
                     corpus, settings, checkpoints, learn_test_rows=not given_split
                 )
-            trained.model.recording(columns=layout.remembered()).save(scratch)
+            trained.model.recording(columns=columns).save(scratch)
         checkpoints.remove()
         log.info("wrote %s", output)
         if trained.comparison is None:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -15,8 +14,8 @@ from ceclcnn.errors import CeclcnnError, located, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
 from ceclcnn.table_options import TextOptions
-from ceclcnn.tables.cells import strings
-from ceclcnn.tables.columns import Layout, absent, find_column, fitting_layout, fold, layouts_of
+from ceclcnn.tables.cells import as_text, strings
+from ceclcnn.tables.columns import Layout, check_no_header, find_column, fitting, fold, layouts_of
 from ceclcnn.tables.formats import read_any
 
 # gzip, bz2 and Arrow report bad data as an OSError, and zipfile a password as a RuntimeError.
@@ -32,59 +31,45 @@ class Batch(NamedTuple):
 
 
 def file_name(path: Path | str) -> str:
-    """What a message calls `path`."""
     return "standard input" if str(path) == "-" else str(path)
 
 
-def read_texts(
-    path: Path | str, options: TextOptions, remembered: TextOptions | None = None
-) -> Iterator[Batch]:
+def read_texts(path: Path | str, options: TextOptions, remembered: Any = ()) -> Iterator[Batch]:
     """Stream a file, a folder or standard input (`-`), with its texts under the role "text"."""
-    return _batches(path, layouts_of(options, ["text"], remembered), [], options)
+    return _batches(path, layouts_of(options, ["text"], dict(remembered)), options)
 
 
-def read_batches(path: Path | str, *, required: list[str], **how: Any) -> Iterator[pd.DataFrame]:
-    """Stream the rows of a table that has the `required` columns; `how` is as in TextOptions."""
-    return (each.rows for each in read_texts(path, TextOptions(text_column=(*required,), **how)))
-
-
-def read_table(
-    path: Path | str, *, required: Sequence[str], optional: Sequence[str] = (), **how: Any
-) -> pd.DataFrame:
+def read_table(path: Path | str, *, required: Any, optional: Any = (), **how: Any) -> pd.DataFrame:
     """The required columns, and those of `optional` that exist, under the names asked for."""
-    layout = Layout({name: [name] for name in required})
-    return read_roles(path, [layout], optional, TextOptions(**how))
+    layout = Layout({name: [name] for name in [*required, *optional]}, optional=optional)
+    return read_roles(path, [layout], TextOptions(**how))[0]
 
 
-def read_roles(
-    path: Path | str, layouts: list[Layout], optional: Sequence[str], options: TextOptions
-) -> pd.DataFrame:
-    """A column for each role. Rows with nothing in them are dropped, as are repeated headers."""
+def read_roles(path: Path | str, layouts: list[Layout], options: TextOptions) -> tuple[Any, int]:
+    """A frame with a column a role, less empty rows and repeated headers; and the file's width."""
     parts = []
-    for batch in _batches(path, layouts, optional, options):
-        filled = [values.str.strip() != "" for _, values in batch.wanted.items()]
-        parts.append(batch.wanted[np.any(filled, axis=0)])
-    table = repeats = pd.concat(parts).fillna("")
-    if len(batch.layout.roles) < 2 or not batch.layout.header:
-        return table
+    for batch in _batches(path, layouts, options):
+        parts.append(batch.wanted[sum(v.str.strip() != "" for _, v in batch.wanted.items()) > 0])
+    table, layout = pd.concat(parts).fillna(""), batch.layout
     # Joining files with `cat` repeats the header, which would otherwise become a class.
-    for role, names in reversed(batch.layout.roles.items()):
+    repeats = table if len(layout.roles) > 1 and layout.header and not options.header else table[:0]
+    for role, names in reversed(layout.roles.items()):
         values, name = repeats[role], fold("\n".join(names))
         repeats = repeats[values.isin([value for value in values.unique() if fold(value) == name])]
     if len(repeats):
         log.warning("%s: left out %d repeat(s) of the header", file_name(path), len(repeats))
-    return table.drop(repeats.index)
+    return table.drop(repeats.index), batch.rows.shape[1]
 
 
-def _batches(
-    path: Path | str, layouts: list[Layout], optional: Sequence[str], options: TextOptions
-) -> Iterator[Batch]:
+def _batches(path: Path | str, layouts: list[Layout], options: TextOptions) -> Iterator[Batch]:
     try:
         with located(file_name(path)):
-            for rows in read_any(Path(path), layouts, options):
-                layout = fitting_layout(list(rows), layouts)
-                roles = layout.roles | {n: [n] for n in optional if not absent(rows, [n])}
-                wanted = {role: _joined(rows, names) for role, names in roles.items()}
+            for count, rows in enumerate(read_any(Path(path), layouts, options)):
+                layout = fitting(list(rows), layouts)
+                if layout.widths is not None and not count:
+                    check_no_header(rows.head(20).map(as_text).to_numpy().tolist(), layout)
+                named = rows.set_axis(layout.names_of(list(rows)), axis="columns")
+                wanted = {role: _joined(named, names) for role, names in layout.roles.items()}
                 yield Batch(rows, pd.DataFrame(wanted), layout)
     except (*_DAMAGE, zipfile.BadZipFile, pa.ArrowException) as error:
         place = getattr(error, "filename", None) or file_name(path)
@@ -94,7 +79,7 @@ def _batches(
 
 def _joined(rows: pd.DataFrame, names: Sequence[str]) -> pd.Series:
     """The cells of several columns make one text, a line each."""
-    columns = [strings(rows.iloc[:, find_column(rows, name)], strict=True) for name in names]
+    columns = [strings(rows.iloc[:, find_column([*rows], name)], strict=True) for name in names]
     if len(columns) > 1:
         parts = zip(*(column.to_pylist() for column in columns), strict=True)
         columns = [pa.array(("\n".join(filter(None, cells)) for cells in parts), pa.string())]

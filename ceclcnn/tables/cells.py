@@ -14,25 +14,32 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ceclcnn.errors import CeclcnnError, shown
+from ceclcnn.limits import MAX_NESTING
+from ceclcnn.progress import log
 
 BATCH_ROWS = 50_000
 BATCH_CHARACTERS = 4_000_000
 BATCH_CELLS = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
+Frames = Iterator[pd.DataFrame]
 Row = tuple[int, Collection[object], int]
 """The number that a person sees beside the row, its cells, and how many characters they hold."""
 
 
-class Unusable(NamedTuple):
-    """A spreadsheet's error, or a formula with no saved result: never a text or a label."""
+class Cell(NamedTuple):
+    """A spreadsheet's cell that shows another `text` than its `value`, or an error with none."""
 
     text: str
-    cell: str
+    place: str
+    value: object = None
+    number_format: str = "General"
 
 
-def frames(names: list[str], rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
+def frames(names: list[str], rows: Iterable[Row], titles: int = 0) -> Frames:
     """At least one frame. `names` may grow as rows are read; earlier rows lack the new cells."""
+    if titles:
+        log.warning("skipped %d row(s) above the header", titles)
     numbers: list[int] = []
     cells: list[object] = []  # flat, as a list for each row would keep the garbage collector busy
     width, room = len(names), BATCH_CHARACTERS
@@ -62,16 +69,16 @@ def strings(column: pd.Series, *, strict: bool = False) -> pa.Array:
         is_typed = column.dtype != object or pd.api.types.infer_dtype(column) == "integer"
         values = pa.array(column, None if is_typed else pa.string())
         texts = values.cast(pa.string())
-        if pa.types.is_floating(values.type) and not (np.abs(values) < 1e6).all():
+        if column.dtype.kind == "f" and not (np.abs(values := values.cast("f8")) < 1e6).all():
             # An integer column with gaps is saved as floats, and Arrow gives long ones exponents.
             is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 1e18))
             texts = pc.if_else(is_whole, values.cast(pa.int64(), safe=False).cast("string"), texts)
             texts = pc.if_else(pc.is_nan(values), "", texts)
         return texts.fill_null("")
     for number, value in column.items() if strict else ():
-        if isinstance(value, Unusable):
+        if isinstance(value, Cell) and value.value is None:
             cause = "has no saved result" if value.text.startswith("=") else "is an error"
-            found = f"row {number}: {shown(value.text)} in cell {value.cell} {cause}"
+            found = f"row {number}: {shown(value.text)} in cell {value.place} {cause}"
             raise CeclcnnError(f"{found}; mend it in Excel and save the file, or remove the row")
         if isinstance(value, list | dict | bytes):
             content = "bytes, not text" if isinstance(value, bytes) else "several values, not one"
@@ -81,13 +88,23 @@ def strings(column: pd.Series, *, strict: bool = False) -> pa.Array:
 
 def as_text(value: object) -> str:
     if isinstance(value, bool | list | dict):
-        value = json.dumps(value, ensure_ascii=False, default=_within_json)
+        return as_json(value)
     if isinstance(value, float | datetime.datetime):
         return str(value).removesuffix(".0").removesuffix(" 00:00:00")
-    if isinstance(value, bytes | Unusable):
+    if isinstance(value, bytes | Cell):
         return value.hex() if isinstance(value, bytes) else value.text
     return "" if value is None or value is pd.NA else _SURROGATE.sub("\ufffd", str(value))
 
 
-def _within_json(value: object) -> object:
-    return float(value) if isinstance(value, Decimal) else as_text(value)
+def as_json(value: object, text: str = "", depth: int = 0) -> str:
+    """Unlike json.dumps, it keeps a decimal's digits, and writes null for NaN and infinity."""
+    if depth > MAX_NESTING:
+        raise CeclcnnError(f"a cell holds lists or objects nested over {MAX_NESTING} deep")
+    if isinstance(value, dict):
+        pairs = (as_json(str(k)) + ": " + as_json(v, "", depth + 1) for k, v in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple) and not isinstance(value, Cell):
+        return "[" + ", ".join(as_json(part, "", depth + 1) for part in value) + "]"
+    if isinstance(value, int | float | Decimal | None) or value is pd.NA:
+        return re.sub("^(none|<na>|nan|-?inf)$", "null", str(value).lower())
+    return json.encoder.encode_basestring(text or as_text(value))

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from ceclcnn.errors import CeclcnnError, shown, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
-from ceclcnn.tables.cells import Row, frames
-from ceclcnn.tables.columns import Layout, find_header, missing_columns, note_titles, numbered
+from ceclcnn.tables.cells import Frames, Row, frames
+from ceclcnn.tables.columns import Layout, find_header, missing_columns, numbered
 
 # In order of preference, which decides when the header has one column.
 DELIMITERS = {"csv": ",\t;|", "tsv": "\t,;|", "tsv-quoted": "\t", "tsv-unquoted": "\t"}
@@ -51,16 +49,15 @@ def locate_header(head: list[str], layouts: list[Layout], delimiters: str) -> He
 
 def read_delimited(
     head: list[str], lines: Iterator[str], layouts: list[Layout], format: str, delimiters: str
-) -> Iterator[pd.DataFrame]:
+) -> Frames:
     """`head` is a copy of the first few of `lines`."""
     header = locate_header(head, layouts, delimiters) or _no_header(head, layouts, delimiters)
-    note_titles(header.title_rows)
     lines = islice(lines, header.lines, None)
     if header.delimiter != "\t" or format == "tsv-quoted":
         records = _reader(lines, header.delimiter, spaced=header.spaced)
     else:
         records = map(_split, lines) if format == "tsv-unquoted" else _tabbed(lines, header)
-    return frames(header.names, _rows(records, header))
+    return frames(header.names, _rows(records, header), header.title_rows)
 
 
 def _no_header(head: list[str], layouts: list[Layout], delimiters: str) -> Header:
@@ -74,7 +71,7 @@ def _no_header(head: list[str], layouts: list[Layout], delimiters: str) -> Heade
 
     delimiter = "\t" if delimiters[0] == "\t" else max(delimiters, key=regularity)
     if layouts[0].header or not readings[delimiter]:
-        raise missing_columns(readings[delimiter][:10], layouts)
+        raise missing_columns(readings[delimiter][:10], layouts[0])
     return Header(numbered(regularity(delimiter)[1]), delimiter)
 
 
@@ -138,11 +135,9 @@ def _rows(records: Iterator[list[str]], header: Header) -> Iterator[Row]:
             elif len(cells) >= named and not "".join(cells[width:]).strip():
                 yield number, (cells + [""] * width)[:width], len(content)
             else:
-                raise CeclcnnError(
-                    f"row {number} has {len(cells)} cell(s) and the table has {width} column(s) "
-                    f"(it starts {shown(cells[0])}); give every row all its cells, and put "
-                    f"double quotes around a cell that holds {header.delimiter!r} or a line break"
-                )
+                cause = f"row {number} has {len(cells)} cell(s) and the table has {width} column(s)"
+                mend = f"put double quotes around a cell with {header.delimiter!r} or a line break"
+                raise CeclcnnError(f"{cause} (it starts {shown(cells[0])}); fill it, or {mend}")
     except csv.Error as error:
         if "field limit" in str(error):
             raise too_long(f"a cell of row {number + 1}, perhaps with an unclosed quote,") from None

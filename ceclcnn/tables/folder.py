@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-import pandas as pd
-
 from ceclcnn.decoding import read_lines
 from ceclcnn.errors import CeclcnnError, listed, located, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.tables.cells import Row, as_text, frames
-from ceclcnn.tables.columns import SPLIT_NAMES, fold
+from ceclcnn.tables.cells import Frames, Row, as_text, frames
+from ceclcnn.tables.columns import SPLIT_NAMES, composed, fold
 from ceclcnn.tables.parquet import read_parquet
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
-def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
+def read_folder(folder: Path, encoding: str | None) -> Frames:
     """Files lie in <class>/ or in <split>/<class>/. Those beside the subfolders are left out."""
     files = {file.relative_to(folder).as_posix(): file for file in _files_in(folder)}
     if not files:
@@ -31,7 +29,10 @@ def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
         log.warning("%s: left out %s", folder, listed(others))
     if is_table:  # by length, so that part.10 follows part.9
         return _parquet_parts({name: files[name] for name in sorted(parts, key=len)})
-    roles = ["split", "label"] if _has_splits(names) else ["label"]
+    splits = {n: SPLIT_NAMES.get(fold(n.split("/")[0])) for n in names if n.count("/") > 1}
+    if (strays := [name for name in names if not splits.get(name)]) and "train" in splits.values():
+        raise CeclcnnError(f"all but {listed(strays)} lie in <split>/<class>/; move those")
+    roles = ["label"] if strays else ["split", "label"]
 
     def rows() -> Iterator[Row]:
         for name in names:
@@ -39,7 +40,8 @@ def read_folder(folder: Path, encoding: str | None) -> Iterator[pd.DataFrame]:
                 if files[name].stat().st_size > 4 * MAX_TEXT_CHARACTERS:
                     raise too_long("the text")
                 text = "".join(read_lines(stream, encoding)).rstrip("\r\n")
-            yield 0, (name, *(name.split("/")[:-1] or [""])[: len(roles)], text), len(text)
+            places = composed(name).split("/")[:-1] or [""]  # as it was typed, not as stored
+            yield 0, (name, *places[: len(roles)], text), len(text)
 
     return (part.set_index("file", drop=False) for part in frames(["file", *roles, "text"], rows()))
 
@@ -58,15 +60,7 @@ def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
             yield from _files_in(path, above)
 
 
-def _has_splits(names: list[str]) -> bool:
-    splits = {n: SPLIT_NAMES.get(fold(n.split("/")[0])) for n in names if n.count("/") > 1}
-    strays = [name for name in names if not splits.get(name)]
-    if strays and "train" in splits.values():
-        raise CeclcnnError(f"all but {listed(strays)} lie in <split>/<class>/; move those")
-    return not strays
-
-
-def _parquet_parts(parts: dict[str, Path]) -> Iterator[pd.DataFrame]:
+def _parquet_parts(parts: dict[str, Path]) -> Frames:
     count = 0
     for name, file in parts.items():
         # Spark and pandas keep a column that they partition by in the folders' names.

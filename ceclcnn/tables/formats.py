@@ -13,17 +13,16 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-import pandas as pd
-
 from ceclcnn.decoding import read_lines
 from ceclcnn.errors import CeclcnnError, listed, shown
 from ceclcnn.limits import HEADER_SEARCH_ROWS, MAX_UNPACKED_BYTES
 from ceclcnn.progress import log
 from ceclcnn.table_options import TextOptions
+from ceclcnn.tables.cells import Frames, frames
 from ceclcnn.tables.columns import Layout
 from ceclcnn.tables.delimited import DELIMITERS, locate_header, read_delimited
 from ceclcnn.tables.folder import is_hidden, read_folder
-from ceclcnn.tables.lines import FASTTEXT_LABEL, read_fasttext, read_json, read_plain
+from ceclcnn.tables.lines import FASTTEXT_LABEL, fasttext_rows, read_json
 from ceclcnn.tables.parquet import read_parquet
 
 FORMATS = (*DELIMITERS, "jsonl", "parquet", "xlsx", "fasttext", "lines")
@@ -33,7 +32,7 @@ _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"
 _HEAD_CHARACTERS = 1 << 18
 
 
-def read_any(path: Path, layouts: list[Layout], options: TextOptions) -> Iterator[pd.DataFrame]:
+def read_any(path: Path, layouts: list[Layout], options: TextOptions) -> Frames:
     if options.format not in (None, *FORMATS):
         raise CeclcnnError(f"{options.format!r} is not a format; choose from {', '.join(FORMATS)}")
     if str(path) != "-" and path.is_dir():
@@ -86,9 +85,7 @@ def _seekable(stream: IO[bytes]) -> IO[bytes]:
     return io.BufferedReader(io.BytesIO(content))
 
 
-def _read_text(
-    lines: Iterator[str], layouts: list[Layout], format: str | None
-) -> Iterator[pd.DataFrame]:
+def _read_text(lines: Iterator[str], layouts: list[Layout], format: str | None) -> Frames:
     head, room = [], _HEAD_CHARACTERS
     for line in lines:
         head.append(line)
@@ -105,32 +102,36 @@ def _read_text(
     if format == "jsonl":
         return read_json(lines, layouts)
     if format == "fasttext":
-        return read_fasttext(lines)
+        return frames(["label", "text"], fasttext_rows(lines))
     if format == "lines":
-        return read_plain(lines, layouts[-1].names[0])
+        rows = ((at, (line.rstrip("\r\n"),), len(line)) for at, line in enumerate(lines, 1))
+        return frames(layouts[-1].names[:1], rows)
     return read_delimited(head, lines, layouts, format, stated[1] if stated else DELIMITERS[format])
 
 
 def _format_of(head: list[str], layouts: list[Layout]) -> str:
     filled = [line for line in head if line.strip()]
-    first = filled[0] if filled else ""
+    first, trained, marks = "".join(filled[:1]), layouts[0], DELIMITERS["tsv"]
     if re.match(r'\s*(\[\s*)?\{\s*"', "".join(filled[:3])):
         return "jsonl"
     if FASTTEXT_LABEL.search(first):
         return "fasttext"
-    header = locate_header(head, layouts, DELIMITERS["tsv"])
+    # A first line that names only some of the columns is a header too, and lacks the others.
+    some = [Layout({name: [name]}, trained.header) for name in trained.names]
+    header = locate_header(head, layouts, marks) or locate_header([first], some, marks)
+    regular = [mark for mark in ",\t" if filled and all(mark in line for line in filled)]
     has_tabs = header.delimiter == "\t" if header else "\t" in first
     may_be_lines = len(layouts[-1].names) == 1 and not layouts[-1].names[0].isdecimal()
+    # Commas are common in plain lines, so they make columns only if the user said --no-header.
+    is_split = "\t" in regular or (regular and trained.widths is None)
     # Among plain lines, one that happens to read "text" must not hide those above it.
-    is_table = not header.title_rows if header else has_tabs and not layouts[0].header
+    is_table = not header.title_rows if header else is_split and not trained.header
     if is_table or not may_be_lines:
         return "tsv" if has_tabs else "csv"
     if header and len(header.names) > 1:
-        raise CeclcnnError(
-            f"row {header.row} may be a header below a title, or one more line of text; "
-            "say which with --format csv or --format lines"
-        )
-    if len(filled) > 1 and any(all(mark in line for line in filled) for mark in ",\t"):
-        cause = f"the first ({shown(first.strip())}) names no column {listed(layouts[0].names)}"
-        log.warning("reading each whole line as a text, since %s; see --no-header", cause)
+        cause = f"row {header.row} may be a header below a title, or one more line of text"
+        raise CeclcnnError(f"{cause}; say which with --format csv or --format lines")
+    if (len(filled) > 1 and regular) or (trained.widths is not None and re.search("[,\t]", first)):
+        cause = f"the first ({shown(first.strip())}) names no column {listed(trained.names)}"
+        log.warning("reading each whole line as a text, since %s; see --format", cause)
     return "lines"

@@ -1,6 +1,8 @@
 """A user's labelled file as corpus rows, with the mistakes that would spoil a model refused."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -9,20 +11,18 @@ from ceclcnn.progress import log
 from ceclcnn.table_options import LabelledOptions, TrainingOptions
 from ceclcnn.tables.batches import file_name, read_roles
 from ceclcnn.tables.cells import strings
-from ceclcnn.tables.columns import SPLIT_NAMES, absent, fold, layouts_of, trimmed
-
-# Labels are taken for ids when, over at least this many rows, more than this share are distinct.
-_ID_ROWS = 10
-_ID_SHARE = 0.8
+from ceclcnn.tables.columns import SPLIT_NAMES, absent, composed, fold, layouts_of, trimmed
 
 
 def read_labelled(
-    path: Path | str, options: LabelledOptions, remembered: LabelledOptions | None = None
+    path: Path | str, options: LabelledOptions, remembered: Any = (), known: Sequence[str] = ()
 ) -> pd.DataFrame:
     """The columns id, text and label, then split (for training) and group if the file has them.
 
-    An id reads "row 7", or is a file's name within a folder.
+    An id reads "row 7", or is a file's name within a folder. Labels are spelled as those `known`
+    to a model. The frame's `attrs` are what a model should remember of the file.
     """
+    is_training, remembered = isinstance(options, TrainingOptions), dict(remembered)
     given = {role: getattr(options, f"{role}_column", [""]) for role in ("split", "group")}
     named = [role for role, names in given.items() if names and any(names)]
     layouts = layouts_of(options, ["text", "label", *named], remembered)
@@ -31,18 +31,30 @@ def read_labelled(
             raise CeclcnnError(f"--{role}-column takes just one of {listed(names)}")
         if role == "label" and not absent(layouts[0].roles["text"], names):
             raise CeclcnnError(f"{listed(names)} cannot be both the text and the label")
-    optional = absent(layouts[0].names, [role for role, names in given.items() if not names])
-    rows = read_roles(path, layouts, optional, options)
+    usual = {r: [r] if is_training else remembered.get(f"{r}_column", []) for r in given}
+    more = {r: n for r, n in usual.items() if not given[r] and any(absent(layouts[0].names, n))}
+    layouts = [each._replace(roles=each.roles | more, optional=[*more]) for each in layouts]
+    rows, width = read_roles(path, layouts, options)
     for role in rows.columns.drop("text"):
-        codes, values = rows[role].factorize()
-        rows[role] = values.map(trimmed)[codes]
+        rows[role] = _respelled(rows[role], known if role == "label" else ())
     places = strings(rows.index.to_series()).to_pandas().set_axis(rows.index)
     rows["id"] = "row " + places if rows.index.dtype == int else places
     with located(file_name(path)):
         rows = _checked(rows)
-        if isinstance(options, TrainingOptions):
+        if is_training:
             _check_learnable(rows["label"])
+    rows.attrs = {"group_column": ["group"]} if "group" in rows and "group" in more else {}
+    if options.no_header:  # a file to be predicted may lack a label that came last
+        rows.attrs["widths"] = [width, width - (str(width) in layouts[0].roles["label"])]
     return rows.filter(["id", "text", "label", "split", "group"])
+
+
+def _respelled(labels: pd.Series, known: Sequence[str]) -> pd.Index:
+    """One spelling for each label: a model's own, or else the shortest that was written."""
+    codes, written = labels.factorize()
+    spellings = [*sorted(map(trimmed, written), key=len, reverse=True), *known, ""]
+    chosen = {composed(spelling): spelling for spelling in spellings}
+    return written.map(lambda label: label if label in known else chosen[composed(label)])[codes]
 
 
 def _checked(rows: pd.DataFrame) -> pd.DataFrame:
@@ -59,24 +71,16 @@ def _checked(rows: pd.DataFrame) -> pd.DataFrame:
     splits = rows["split"].map({v: SPLIT_NAMES.get(fold(v)) for v in rows["split"].unique()})
     if splits.isna().any():
         first = rows[splits.isna()].iloc[0]
-        raise CeclcnnError(
-            f"{first['id']} has the split {shown(first['split'])}; use train, val or test, "
-            "or pass --split-column '' if the column means something else"
-        )
+        cause = f"{first['id']} has the split {shown(first['split'])}; use train, val or test"
+        raise CeclcnnError(f"{cause}, or pass --split-column '' if the column means something else")
     return rows.assign(split=splits)
 
 
 def _check_learnable(labels: pd.Series) -> None:
     classes = list(labels.unique())
-    if len(classes) == 1:
-        raise CeclcnnError(
-            f"every row has the label {shown(classes[0])}; training needs at least two classes"
-        )
-    if len(labels) >= _ID_ROWS and len(classes) > _ID_SHARE * len(labels):
-        raise CeclcnnError(
-            f"the label has {len(classes):,} values in {len(labels):,} rows ({listed(classes[:3])}"
-            ", …), so it looks like an id; name the column that holds the classes"
-        )
+    if len(labels) >= 10 and len(classes) > 0.8 * len(labels):
+        cause = f"the label has {len(classes):,} values in {len(labels):,} rows, like an id"
+        raise CeclcnnError(f"{cause} ({listed(classes[:3])}, …); name the column of the classes")
     folded = pd.Series(classes).map(fold)
     if alike := [classes[at] for at in folded[folded.duplicated(keep=False)].sort_values().index]:
         log.warning("the labels %s look alike but are separate classes", listed(alike))

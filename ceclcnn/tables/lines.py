@@ -1,4 +1,4 @@
-"""Formats with one record a line: JSON Lines (and JSON arrays), fastText's and plain text."""
+"""Formats with one record a line: JSON Lines (and JSON arrays), and fastText's."""
 
 import json
 import re
@@ -6,34 +6,24 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-import pandas as pd
-
 from ceclcnn.errors import CeclcnnError, listed, located
-from ceclcnn.tables.cells import Row, frames
-from ceclcnn.tables.columns import Layout, find_column, fitting_layout
+from ceclcnn.tables.cells import Frames, Row, frames
+from ceclcnn.tables.columns import Layout, find_column, fitting
 
 FASTTEXT_LABEL = re.compile(r"(?:^|\s)__label__(\S*)")
 # Decimals keep their digits: the label 1.10 is not 1.1.
 _parse = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None).raw_decode
 
 
-def read_plain(lines: Iterator[str], name: str) -> Iterator[pd.DataFrame]:
-    rows = ((number, (line.rstrip("\r\n"),), len(line)) for number, line in enumerate(lines, 1))
-    return frames([name], rows)
+def fasttext_rows(lines: Iterator[str]) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        parts = FASTTEXT_LABEL.split(line)
+        if len(labels := parts[1::2]) > 1:
+            raise CeclcnnError(f"row {number} has the labels {listed(labels)}; give it one")
+        yield number, ("".join(labels), "".join(parts[::2]).strip()), len(line)
 
 
-def read_fasttext(lines: Iterator[str]) -> Iterator[pd.DataFrame]:
-    def rows() -> Iterator[Row]:
-        for number, line in enumerate(lines, 1):
-            parts = FASTTEXT_LABEL.split(line)
-            if len(labels := parts[1::2]) > 1:
-                raise CeclcnnError(f"row {number} has the labels {listed(labels)}; give it one")
-            yield number, ("".join(labels), "".join(parts[::2]).strip()), len(line)
-
-    return frames(["label", "text"], rows())
-
-
-def read_json(lines: Iterator[str], layouts: list[Layout]) -> Iterator[pd.DataFrame]:
+def read_json(lines: Iterator[str], layouts: list[Layout]) -> Frames:
     """The columns are the keys in order of appearance; a record may lack any but the wanted."""
     names: list[str] = []
 
@@ -43,13 +33,13 @@ def read_json(lines: Iterator[str], layouts: list[Layout]) -> Iterator[pd.DataFr
                 raise CeclcnnError(f"row {number} is empty or is not a JSON object")
             if not names:
                 names.extend(record)
-                wanted = [find_column(names, name) for name in fitting_layout(names, layouts).names]
+                wanted = [find_column(names, name) for name in fitting(names, layouts).names]
             if list(record) == names:
                 yield number, record.values(), length
                 continue
             for key in (names[place] for place in wanted if names[place] not in record):
                 with located(f"row {number}"):  # it may be spelled in another way
-                    record[key] = record.pop(list(record)[find_column(record, key)])
+                    record[key] = record.pop([*record][find_column([*record], key)])
             names.extend([key for key in record if key not in names])
             yield number, [record.get(name) for name in names], length
         names[:] = names or layouts[-1].names

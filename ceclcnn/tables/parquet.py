@@ -27,10 +27,8 @@ def read_parquet(source: IO[bytes] | Path, first_row: int = 1) -> Iterator[pd.Da
 
 def write_parquet(frames: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
     """A column from another format has no one type that later rows must keep, so it is text."""
-    tables = (
-        pa.table({name: strings(v) if v.dtype == object else v for name, v in frame.items()})
-        for frame in frames
-    )
+    typed = ({n: strings(v) if v.dtype == object else v for n, v in f.items()} for f in frames)
+    tables = map(pa.table, typed)
     first = next(tables)
     with pq.ParquetWriter(stream, first.schema) as writer:
         for table in chain([first], tables):

@@ -4,12 +4,10 @@ Lines are assembled column by column in Arrow, so no Python code runs for each c
 """
 
 import codecs
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from decimal import Decimal
-from itertools import accumulate, tee
+from itertools import accumulate, chain, tee
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,7 +19,7 @@ from ceclcnn.errors import CeclcnnError, listed
 from ceclcnn.limits import MAX_SHEET_ROWS
 from ceclcnn.outputs import is_stream, replacing
 from ceclcnn.tables.batches import Batch
-from ceclcnn.tables.cells import strings
+from ceclcnn.tables.cells import as_json, strings
 from ceclcnn.tables.parquet import write_parquet
 
 # A spreadsheet runs a cell that starts so, even after spaces; Japanese Excel also in full width.
@@ -30,7 +28,6 @@ _NUMBER_OR_SIGNS = r"^ *(?:[-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?%
 # Semicolons and tabs are quoted too: a spreadsheet that splits there would start a new cell.
 _NEEDS_QUOTES = '[",;\t\r\n]'
 _UNWRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".zip", ".gz", ".bz2", ".xz")
-_json_string = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write_results(
@@ -57,10 +54,9 @@ def write_table(frames: Iterable[pd.DataFrame], path: Path | None, *, jsonl: boo
         if suffix in (".jsonl", ".ndjson"):
             stream.writelines(text + b"\n" for text in _json_objects(frames, "\n"))
         elif suffix == ".json":
-            stream.write(b"[")
-            for count, text in enumerate(_json_objects(frames, ",\n")):
-                stream.write(b",\n" * bool(count) + text)
-            stream.write(b"]\n")
+            texts = _json_objects(frames, ",\n")
+            rest = (b",\n" + text for text in texts)
+            stream.writelines(chain([b"[", next(texts, b"")], rest, [b"]\n"]))
         elif suffix == ".parquet":
             write_parquet(_alike(frames), stream)
         elif suffix == ".xlsx":
@@ -87,7 +83,7 @@ def write_csv(frames: Iterable[pd.DataFrame], stream: IO[bytes], delimiter: str 
 
 def _json_objects(frames: Iterable[pd.DataFrame], separator: str) -> Iterator[bytes]:
     for frame in filter(len, map(_renamed, frames)):
-        members = [_joined(f"{_json_string(name)}:", _json_values(v)) for name, v in frame.items()]
+        members = [_joined(f"{as_json(name)}:", _json_values(v)) for name, v in frame.items()]
         objects = _joined("{", pc.binary_join_element_wise(*members, ","), "}")
         yield _concatenated(objects, separator).as_buffer().to_pybytes()
 
@@ -152,13 +148,7 @@ def _json_values(column: pd.Series) -> pa.Array:
     is_text = kind == "string" and (column.dtype == object or not column.hasnans)
     if is_text and not _holds(cells, r'["\\\x00-\x1f]'):
         return _joined('"', cells, '"')
-    return pa.array(map(_json_value, column.tolist(), cells.to_pylist()), pa.string())
-
-
-def _json_value(value: object, text: str) -> str:
-    if isinstance(value, int | float | Decimal | list | dict):
-        return text or "null"
-    return "null" if value is None or value is pd.NA else _json_string(text)
+    return pa.array(map(as_json, column.tolist(), cells.to_pylist()), pa.string())
 
 
 def _joined(*parts: "pa.Array | str") -> pa.Array:

@@ -8,10 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
+from ceclcnn import Classifier
 from ceclcnn.cli import app
 from ceclcnn.progress import log
 
@@ -72,6 +74,7 @@ def test_explain_and_neighbors(model, tmp_path):
     piped = run("explain", model, "-", stdin="のの鮫\n").stdout
     assert re.search("strongest: の?鮫\nrunner-up: (tree|illness)", piped)
     assert run("explain", model, "鮫", "--output", tmp_path / "why.html").exit_code == 0
+    assert 'name="generator" content="ceclcnn"' in (tmp_path / "why.html").read_text("utf-8")
     assert ">鮫</span>" in (tmp_path / "why.html").read_text(encoding="utf-8")
     assert run("neighbors", model, "鮫").stdout[3] in "鮪鯖鰯鯛鮭鰹鯉"
 
@@ -112,6 +115,39 @@ def test_a_model_remembers_that_its_file_had_no_header(tmp_path):
     assert json.loads(run("evaluate", model, file, "--json").stdout)["accuracy"] == 1
     header, *rows = run("predict", model, file).stdout.splitlines()
     assert (header, len(rows)) == ("1,2,prediction,confidence", 20)
+    new = tmp_path / "new.csv"
+    new.write_text("分類,本文\na,猫\n", encoding="utf-8")
+    assert "--header" in run("predict", model, new).output
+    assert run("predict", model, new, "--header").stdout.startswith("分類,本文,prediction,")
+    assert "its 3 columns" in run("predict", model, stdin="1\ta\t猫\n").output
+
+
+def test_evaluate_finds_a_models_labels_however_they_are_spelled(terms, tmp_path):
+    texts, labels = terms
+    labels = [{"fish": "テ\u3099ータ", "tree": "\ufa19木"}.get(label, label) for label in labels]
+    Classifier("ngram-svm").fit(texts, labels).save(model := tmp_path / "m")
+    table = pd.DataFrame({"text": texts, "label": labels})
+    for each in (table, table.replace("テ\u3099ータ", "データ")):
+        each.to_csv(file := tmp_path / "a.csv", index=False)
+        assert json.loads(run("evaluate", model, file, "--json").stdout)["accuracy"] > 0.95
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.xlsx"])
+def test_results_that_the_user_has_added_to_are_not_replaced(model, tmp_path, name):
+    path = tmp_path / name
+    for _ in range(2):
+        assert run("predict", model, "--top-k", 2, "-o", path, stdin="鮫\n松\n").exit_code == 0
+    if name == "a.csv":
+        pd.read_csv(path).assign(corrected="tree").to_csv(path, index=False)
+    elif name == "a.jsonl":
+        path.write_bytes(path.read_bytes()[:-2] + b',"corrected":"tree"}\n')
+    else:
+        book = openpyxl.load_workbook(path)
+        book.create_sheet("notes")
+        book.save(path)
+    before = path.read_bytes()
+    assert "not an earlier output" in run("predict", model, "-o", path, stdin="鮫\n").output
+    assert path.read_bytes() == before
 
 
 def test_plus_and_minus_are_predicted_as_written(tmp_path):
@@ -151,7 +187,7 @@ def test_audit_writes_by_suffix(terms_csv, tmp_path):
         "wsd train FILE -o OWN",
     ],
 )
-@pytest.mark.parametrize("name", ["other.csv", "1.txt"])
+@pytest.mark.parametrize("name", ["other.csv", "1.txt", "spiece.model", "index.html"])
 def test_no_output_replaces_a_users_own_file(arguments, name, model, terms_csv, tmp_path):
     own = tmp_path / "x" / name
     own.parent.mkdir()
@@ -175,6 +211,8 @@ def test_no_output_replaces_a_users_own_file(arguments, name, model, terms_csv, 
         ("train FILE -o OLD", "text,label\n鮫,a\n松,", "row 3"),
         ("train FILE -o OLD", "text,label\n鮫,a\n松,a", "at least two classes"),
         ("train FILE -o OLD --wt-ratio 2", "", "wt_ratio is 2.0"),
+        ("train FILE -o OLD --class-weight x", "", "is 'x': input should be 'balanced'\n"),
+        ("train FILE -o OLD --header --no-header", "", "not both"),
         ("train FILE -o OLD --font FILE", "text,label\n鮫,a\n松,b", "as a font"),
         ("train FILE -o FILE", "text,label\n鮫,a\n松,b", "one of the input files"),
         ("evaluate OLD FILE", "text,label\n鮫,fish\n松,bird", "in.csv: row 3 has the label 'bird'"),

@@ -3,8 +3,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from ceclcnn.table_options import TrainingOptions
-from ceclcnn.tables import read_batches, read_labelled
+from ceclcnn.table_options import TextOptions, TrainingOptions
+from ceclcnn.tables import read_labelled, read_texts
 from ceclcnn.tables.cells import strings
 
 
@@ -26,7 +26,9 @@ def whole():
     """Reads every batch of a file into one frame of strings."""
 
     def read(path, required=("text",), **options):
-        frame = pd.concat(read_batches(path, required=required, **options))
+        frame = pd.concat(
+            batch.rows for batch in read_texts(path, TextOptions(text_column=required, **options))
+        )
         cells = zip(*(strings(values).to_pylist() for _, values in frame.items()), strict=True)
         return pd.DataFrame(list(cells), frame.index, frame.columns)
 

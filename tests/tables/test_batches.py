@@ -7,10 +7,14 @@ import pytest
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.table_options import TextOptions
-from ceclcnn.tables import batches, cells, read_batches, read_table, read_texts
+from ceclcnn.tables import batches, cells, read_table, read_texts
 
 
-def texts(path, remembered=None, **options):
+def read_batches(path):
+    return (batch.rows for batch in read_texts(path, TextOptions()))
+
+
+def texts(path, remembered=(), **options):
     read = read_texts(path, TextOptions(**options), remembered)
     return [text for batch in read for text in batch.wanted["text"]]
 
@@ -19,7 +23,7 @@ def test_batches_are_bounded_in_rows_and_characters_and_lose_nothing(saved, monk
     monkeypatch.setattr(cells, "BATCH_ROWS", 3)
     monkeypatch.setattr(cells, "BATCH_CHARACTERS", 10)
     texts = ["猫", "", "犬", "鮫", "長" * 50, "中" * 6, "中" * 6]
-    frames = list(read_batches(saved("a.txt", "\n".join(texts)), required=["text"]))
+    frames = list(read_batches(saved("a.txt", "\n".join(texts))))
     assert [len(frame) for frame in frames] == [3, 1, 1, 1, 1]
     assert pd.concat(frames)["text"].to_dict() == dict(enumerate(texts, 1))
 
@@ -27,7 +31,7 @@ def test_batches_are_bounded_in_rows_and_characters_and_lose_nothing(saved, monk
 def test_wide_rows_come_in_smaller_batches(saved, monkeypatch):
     monkeypatch.setattr(cells, "BATCH_CELLS", 250)
     path = saved("a.csv", "text" + "," * 99 + "\n" + ("," * 99 + "\n") * 6)
-    assert [len(frame) for frame in read_batches(path, required=["text"])] == [3, 3]
+    assert [len(frame) for frame in read_batches(path)] == [3, 3]
 
 
 def test_a_cell_past_the_limit_is_refused(saved, whole, monkeypatch):
@@ -40,7 +44,7 @@ def test_a_cell_past_the_limit_is_refused(saved, whole, monkeypatch):
 def test_standard_input_streams_and_stays_open(monkeypatch):
     content = io.BytesIO("猫です\n".encode() * 1_000_000)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(content))
-    frames = read_batches("-", required=["text"])
+    frames = read_batches("-")
     assert len(next(frames)) == cells.BATCH_ROWS
     frames.close()
     assert content.tell() < 4_000_000
@@ -67,7 +71,7 @@ def test_an_exact_name_wins_over_a_loose_one(saved):
 
 
 def test_a_header_alone_gives_one_empty_frame(saved):
-    (frame,) = read_batches(saved("a.csv", "id,text\n"), required=["text"])
+    (frame,) = read_batches(saved("a.csv", "id,text\n"))
     assert list(frame.columns) == ["id", "text"] and frame.empty
 
 
@@ -87,8 +91,8 @@ def test_several_columns_make_one_text_in_the_order_asked(saved):
     assert texts(path, text_column=["件名", "本文"]) == ["配送\n届かない", "支払", ""]
 
 
-NAMED = TextOptions(text_column=["件名", "本文"])
-NUMBERED = TextOptions(text_column=["2"], no_header=True)
+NAMED = {"text_column": ["件名", "本文"]}
+NUMBERED = {"text_column": ["2"], "no_header": True, "widths": [2]}
 
 
 @pytest.mark.parametrize(
@@ -104,6 +108,12 @@ NUMBERED = TextOptions(text_column=["2"], no_header=True)
         (NUMBERED, "a.csv", "2,猫\n1,犬\n", {}, ["猫", "犬"]),
         (NUMBERED, "a.csv", "text,id\n猫,1\n", {}, ["猫"]),
         (NUMBERED, "a.txt", "猫, 犬\n鮫\n", {}, ["猫, 犬", "鮫"]),
+        (NUMBERED, "a.txt", "あ\tい\nうえ\n", {}, ["あ\tい", "うえ"]),
+        (NUMBERED, "a.txt", "あ\tい\n", {"format": "lines"}, ["あ\tい"]),
+        (NUMBERED, "a.txt", "2,猫\n1,犬\n", {"no_header": True}, ["猫", "犬"]),
+        (NUMBERED, "a.csv", "id,猫,x\n", {"no_header": True}, ["猫"]),
+        (NUMBERED, "a.csv", "\n種,文\n1,猫\n", {"header": True}, ["猫"]),
+        (NUMBERED, "a.txt", "2\t1\n犬\t猫\n", {"header": True}, ["猫"]),
         (NUMBERED, "a.csv", "本文,id\n猫,1\n", {"text_column": ["本文"]}, ["猫"]),
     ],
 )
@@ -116,3 +126,44 @@ def test_remembered_columns_come_after_options_and_before_the_usual_name(
 def test_a_missing_remembered_column_is_named(saved):
     with pytest.raises(CeclcnnError, match="no column '件名'; the columns are 'id', '本文'"):
         texts(saved("a.csv", "id,本文\n1,猫\n"), NAMED)
+
+
+@pytest.mark.parametrize("content", ["本文\nあ\n", "id,本文\n1,あ\n", "\n本文\tid\nあ\t1\n"])
+def test_a_header_with_only_some_of_the_columns_is_no_plain_line(saved, content):
+    with pytest.raises(CeclcnnError, match="no column '件名'"):
+        texts(saved("a.txt", content), NAMED)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("本文,ID\nあ,1\n", "it starts '本文', 'ID'"),
+        ("整理,所見\n1,猫\n2,犬\n", "it starts '整理', '所見'"),
+        ("1,a,猫\n2,b,犬\n", "its 3 columns"),
+    ],
+)
+def test_a_file_unlike_a_models_headerless_one_is_refused(saved, content, cause):
+    with pytest.raises(CeclcnnError, match=f"{cause}.* pass --header, --no-header"):
+        texts(saved("a.csv", content), NUMBERED)
+
+
+def test_a_note_says_that_a_models_memory_decided_there_is_no_header(saved, caplog):
+    texts(saved("a.csv", "1,猫\n"), NUMBERED, no_header=True)
+    assert not caplog.text
+    texts(saved("a.csv", "1,猫\n"), NUMBERED)
+    assert "with no header and the text in column '2'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "is_advised"),
+    [
+        ("a.csv", "猫,a\n", {}, True),
+        ("a.csv", "猫,a\n", {"no_header": True}, False),
+        ("a.csv", "猫,a\n", {"no_header": True, "text_column": ["3"]}, False),
+        ("a.jsonl", '{"body": "猫"}', {}, False),
+    ],
+)
+def test_no_header_is_advised_only_where_it_can_help(saved, name, content, options, is_advised):
+    with pytest.raises(CeclcnnError, match="there is no column") as error:
+        texts(saved(name, content), **options)
+    assert ("--no-header" in str(error.value)) == is_advised

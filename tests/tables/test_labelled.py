@@ -57,8 +57,8 @@ def test_one_column_cannot_be_text_and_label(saved, labelled):
 def test_labels_that_teach_nothing_are_refused_only_for_training(saved, labels, cause):
     path = saved("a.csv", "text,label\n" + "".join(f"猫,{label}\n" for label in labels))
     assert len(read_labelled(path, LabelledOptions())) == 12
-    with pytest.raises(CeclcnnError, match=f"a.csv: .*{cause}"):
-        UserFile(path=path).rows()
+    with pytest.raises(CeclcnnError, match=cause):
+        UserFile(path=path).corpus()
 
 
 def test_labels_that_look_alike_stay_apart_with_a_warning(saved, labelled, caplog):
@@ -100,3 +100,47 @@ def test_a_second_column_is_never_ignored(saved, labelled, option):
 def test_a_label_with_a_separate_voicing_mark_is_the_same_class(saved, labelled):
     path = saved("a.csv", "text,label\n猫,テ\u3099ータ\n犬,データ\n鮫,魚\n")
     assert list(labelled(path)["label"]) == ["データ", "データ", "魚"]
+
+
+def test_a_label_keeps_the_spelling_that_was_written(saved, labelled):
+    labels = ["テ\u3099ータ", "\ufa19戸", "神戸", "大\ufa10", "\U0002f800"]
+    path = saved("a.csv", "text,label\n" + "".join(f"猫,{label}\n" for label in labels))
+    assert list(labelled(path)["label"]) == labels
+
+
+@pytest.mark.parametrize(
+    ("known", "expected"),
+    [
+        (["テ\u3099", " a\u200b"], ["テ\u3099", "テ\u3099", " a\u200b"]),
+        (["テ\u3099", "デ", "a"], ["テ\u3099", "デ", "a"]),
+    ],
+)
+def test_labels_are_spelled_as_a_model_knows_them(saved, known, expected):
+    path = saved("a.csv", "text,label\n猫,テ\u3099\n犬,デ\n鮫,a\n")
+    assert list(read_labelled(path, LabelledOptions(), known=known)["label"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("remembered", "given", "groups"),
+    [
+        ({}, None, []),
+        ({}, ["work"], ["w"]),
+        ({"group_column": ["work"]}, None, ["w"]),
+        ({"group_column": ["work"]}, [""], []),
+        ({"group_column": ["author"]}, None, []),
+        ({"group_column": [""]}, None, []),
+    ],
+)
+def test_evaluation_reads_groups_only_if_asked_or_trained_so(saved, remembered, given, groups):
+    path = saved("a.jsonl", '{"text": "猫", "label": "a", "group": [1, 2], "work": "w", "": 1}')
+    rows = read_labelled(path, LabelledOptions(group_column=given), remembered)
+    assert list(rows.get("group", [])) == groups
+
+
+def test_a_model_is_told_the_group_column_and_the_widths(saved, labelled):
+    assert labelled(saved("a.csv", "text,label\n猫,a\n")).attrs == {}
+    path = saved("a.csv", "text,label,group\n猫,a,1\n")
+    assert labelled(path).attrs == {"group_column": ["group"]}
+    for label, widths in [("3", {2, 3}), ("2", {3})]:
+        rows = labelled(path, no_header=True, text_column=["1"], label_column=[label])
+        assert set(rows.attrs["widths"]) == widths

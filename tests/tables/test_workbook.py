@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
+from openpyxl.chart import BarChart
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.tables import workbook
@@ -185,3 +186,26 @@ def test_a_damaged_part_is_read_or_refused_plainly(samples, tmp_path_factory, wh
         assert "text" in whole(path)
     except CeclcnnError as error:
         assert str(error).startswith(str(path))
+
+
+@pytest.mark.parametrize("corner", ["XFD1048576", "CQ1048576", "J1048576"])
+def test_a_stray_cell_far_out_is_refused_before_the_sheet_is_held(path, whole, corner):
+    made = book(["text"], ["猫"])
+    made.active[corner] = 1
+    made.save(path)
+    with pytest.raises(CeclcnnError, match=f"'Sheet' is nearly empty up to {corner}"):
+        whole(path)
+
+
+def test_a_huge_range_that_is_only_declared_or_formatted_is_read(path, whole):
+    made = book(["text"], ["猫"])
+    made.active["XFD1048576"].number_format = "00"
+    made.save(path)
+    assert list(whole(path)["text"]) == ["猫"]
+
+
+def test_a_chart_sheet_is_passed_over(path, whole):
+    made = book(["text"], ["猫"])
+    made.create_chartsheet().add_chart(BarChart())
+    made.save(path)
+    assert list(whole(path)["text"]) == ["猫"]

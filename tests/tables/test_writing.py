@@ -196,3 +196,57 @@ def test_what_a_format_cannot_hold_is_refused_and_leaves_no_file(saved, tmp_path
     with pytest.raises(CeclcnnError, match=cause):
         answered(saved("a.txt", "猫\n" + "長" * 40_000), tmp_path / name)
     assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
+
+
+def test_cells_pass_from_workbook_to_workbook_unchanged(tmp_path):
+    values = [1, True, False, 12.5, 1234567890123456, "#N/A", datetime.time(9, 30)]
+    values += [datetime.timedelta(hours=36), datetime.datetime(2024, 4, 1, 9, 30)]
+    book = openpyxl.Workbook()
+    book.active.append(["text", *"abcdefgh"])
+    book.active.append(values)
+    book.active["A2"].number_format, book.active["D2"].number_format = "00", "0.00"
+    book.save(source := tmp_path / "a.xlsx")
+    _, row = openpyxl.load_workbook(answered(source, tmp_path / "b.xlsx"), data_only=True).active
+    assert [cell.value for cell in row] == [*values, len("01")]
+    assert "".join(cell.data_type for cell in row) == "nbbnnedddn"
+    assert (row[0].number_format, row[3].number_format) == ("00", "0.00")
+    assert "\n01,TRUE,FALSE,12.50," in answered(source, tmp_path / "b.csv").read_text("utf-8")
+    (record,) = json.loads(answered(source, tmp_path / "b.json").read_bytes())
+    assert (record["text"], record["c"], record["e"]) == ("01", "12.50", "#N/A")
+
+
+def test_long_decimals_keep_their_digits(saved, tmp_path):
+    long = "0.12345678901234567890"
+    line = f'{{"text":"猫","x":{long},"y":[1.10, {{"z": {long}}}, 1E+999],"w":1E+999'
+    source = saved("a.jsonl", line + "}")
+    written = answered(source, tmp_path / "b.jsonl").read_text("utf-8")
+    assert written.lower().startswith(line.lower())
+    _, row = openpyxl.load_workbook(answered(source, tmp_path / "b.xlsx")).active.values
+    assert (row[1], row[3]) == (long, "1E+999")
+
+
+@pytest.mark.filterwarnings("error")
+def test_floats_of_any_size_and_depth_make_valid_json(tmp_path):
+    table = {"text": ["猫"], "list": [[np.nan, 0.5]], "struct": [{"x": -np.inf}]}
+    table |= {"half": np.float16([0.5]), "lost": np.float16([np.nan])}
+    pq.write_table(pa.table(table), tmp_path / "a.parquet")
+    written = answered(tmp_path / "a.parquet", tmp_path / "b.jsonl").read_bytes()
+    record = json.loads(written, parse_constant=pytest.fail)
+    assert list(record.values()) == ["猫", [None, 0.5], {"x": None}, 0.5, None, 1]
+
+
+@given(
+    st.recursive(
+        st.none() | st.booleans() | st.integers() | st.floats(-1e300, 1e300) | st.text(),
+        lambda part: st.lists(part, max_size=3) | st.dictionaries(st.text(), part, max_size=3),
+        max_leaves=6,
+    )
+)
+def test_nested_values_are_written_as_the_standard_library_would(value):
+    assert cells.as_json(value) == json.dumps(value, ensure_ascii=False)
+
+
+def test_too_deep_a_value_is_refused(saved, tmp_path):
+    source = saved("a.jsonl", '{"text": "猫", "x": ' + "[" * 400 + "]" * 400 + "}")
+    with pytest.raises(CeclcnnError, match="nested over 200 deep"):
+        answered(source, tmp_path / "b.jsonl")
