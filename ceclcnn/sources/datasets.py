@@ -7,6 +7,7 @@ from pydantic import Field
 from ceclcnn.sources.aozora import AozoraAuthors, AozoraManifest
 from ceclcnn.sources.categories import WikipediaCategories
 from ceclcnn.sources.jmdict import JMdict
+from ceclcnn.sources.sentences import HotelReviews, Intentions, OffensiveComments
 from ceclcnn.sources.user_file import UserFile
 from ceclcnn.sources.wikipedia import KyotoTitles, LiuTitles
 
@@ -16,6 +17,9 @@ Dataset = Annotated[
     | AozoraAuthors
     | LiuTitles
     | KyotoTitles
+    | HotelReviews
+    | OffensiveComments
+    | Intentions
     | WikipediaCategories
     | UserFile,
     Field(discriminator="source"),
