@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ceclcnn.calibration import Acceptance, Calibration
+from ceclcnn.cascade import Cascade
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.modelfile import damaged, read_model_file, write_model_file
 from ceclcnn.probabilities import softmax
@@ -53,6 +54,8 @@ class Model:
     terms: list[WeightedTerm]
     calibration: Calibration | None
     """Without one, likewise, the probabilities are the scores' softmax."""
+    cascade: Cascade | None = None
+    """Without one, every term scores every text."""
     acceptance: Acceptance | None
     long_documents: bool
     provenance: Provenance
@@ -74,9 +77,18 @@ class Model:
 
     def scores(self, texts: Spans) -> np.ndarray:
         """(texts, classes): the weighted sum of the terms, for texts as they are read."""
+        quick = self._sum(texts, slow=False)
+        if self.cascade is None:
+            return quick + self._sum(texts, slow=True)
+        doubts, slow = self.cascade.doubts(quick), np.zeros_like(quick)
+        slow[doubts > 0] = self._sum(texts[doubts > 0], slow=True)
+        return self.cascade.joined(quick, slow, doubts[:, None])
+
+    def _sum(self, texts: Spans, *, slow: bool) -> np.ndarray:
         scores = np.zeros((len(texts), len(self.classes)))
         for term, weight in self.terms:
-            scores += weight * term.scores(texts)
+            if term.slow == slow and len(texts):
+                scores += weight * term.scores(texts)
         return scores
 
     def read(self, texts: Spans) -> tuple[Spans, np.ndarray]:
@@ -93,9 +105,12 @@ class Model:
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
         """Each character's part in `logits @ direction`, through every term."""
         text, kept = self.read(text)
-        parts = np.zeros(len(kept))
+        doubt = self.cascade.doubts(self._sum(text, slow=False))[0] if self.cascade else 1
+        quick, slow = np.zeros((2, len(kept)))
         for term, weight in self.terms if kept.any() else ():
-            parts[kept] += weight * term.attribute(text, direction)
+            if doubt or not term.slow:
+                (slow if term.slow else quick)[kept] += weight * term.attribute(text, direction)
+        parts = self.cascade.joined(quick, slow, doubt) if self.cascade else quick + slow
         return parts * self.calibration.scales(text) if self.calibration else parts
 
     def probabilities(self, texts: Sequence[str]) -> np.ndarray:
@@ -170,6 +185,7 @@ class Model:
             terms=terms["terms"],
             reading=reading.header if reading else None,
             calibration=calibration.header if calibration else None,
+            cascade=asdict(self.cascade) if self.cascade else None,
             acceptance=asdict(self.acceptance) if self.acceptance else None,
             long_documents=self.long_documents,
             provenance=asdict(self.provenance),
@@ -208,6 +224,7 @@ class Model:
             reading=Reading.restore(reading) if reading.header else None,
             terms=restore_terms(state),
             calibration=Calibration.restore(calibration) if calibration.header else None,
+            cascade=Cascade(**header["cascade"]) if header.get("cascade") else None,
             acceptance=Acceptance(**header["acceptance"]) if header["acceptance"] else None,
             long_documents=header["long_documents"],
             provenance=Provenance(**header["provenance"]),

@@ -20,6 +20,7 @@ class Header(TypedDict):
     terms: list[dict[str, Any]]
     reading: dict[str, bool] | None
     calibration: dict[str, float] | None
+    cascade: dict[str, float] | None
     acceptance: dict[str, list[float]] | None
     long_documents: bool
     provenance: dict[str, Any]
@@ -74,7 +75,7 @@ def _from_version_2(state: State) -> State:
         terms.append(State(entry, within("ngrams", arrays)))
     header, arrays = _listed(terms)
     header |= {"classes": old["classes"], "long_documents": old["long_documents"]}
-    header |= {"reading": None, "calibration": None, "acceptance": None}
+    header |= {"reading": None, "calibration": None, "cascade": None, "acceptance": None}
     header["provenance"] = {"settings": settings, "revision": 1, "history": old["history"]}
     return State(header, arrays)
 

@@ -36,6 +36,8 @@ class CodeSpace(Protocol):
 
 class Term(ABC):
     kind: ClassVar[str]
+    slow: ClassVar[bool] = False
+    """A model's cascade asks such a term only about texts that the others are unsure of."""
 
     @abstractmethod
     def scores(self, texts: Spans) -> np.ndarray:

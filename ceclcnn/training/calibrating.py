@@ -13,9 +13,11 @@ from ceclcnn.calibration import (
     familiarities,
     shortfalls,
 )
+from ceclcnn.cascade import Cascade
 from ceclcnn.examples import Examples
 from ceclcnn.probabilities import softmax, wilson_bound
 from ceclcnn.stock_answers import StockAnswers
+from ceclcnn.training.cascading import fit_cascade
 from ceclcnn.training.fusion import fit_weights
 from ceclcnn.training.learners.learner import Job, Learner
 from ceclcnn.windows import LONG_DOCUMENT, WINDOW
@@ -39,6 +41,7 @@ class Calibrated:
     """For each learner, those of its arrays of scores."""
     calibration: Calibration
     acceptance: Acceptance
+    cascade: Cascade | None = None
 
     def calibration_for(self, examples: Examples) -> Calibration:
         """With the counts of all the `examples` that a model has learnt."""
@@ -71,11 +74,12 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
     scores.append(np.broadcast_to(offsets, scores[0].shape))
     lengths = np.minimum(counted_lengths(rows.texts), calibration.longest_length)
     typical_length = float(np.exp(np.log(lengths).mean()))
+    importance = _importance(rows, job)
     weights, exponent = fit_weights(
         scores,
         rows.labels,
         priors=weights.tolist(),
-        importance=_importance(rows, job),
+        importance=importance,
         log_lengths=np.log(lengths / typical_length),
     )
 
@@ -95,12 +99,21 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
         largest_shortfall=float(largest),
     )
 
-    scales = [replace(calibration, pair_counts=counts[n]).scales(p.texts) for n, p in parts.items()]
-    fused = sum(weight * array for weight, array in zip(weights, scores, strict=True))
-    probabilities = softmax(fused * np.concatenate(scales)[:, None])
+    scales = np.concatenate(
+        [replace(calibration, pair_counts=counts[n]).scales(p.texts) for n, p in parts.items()]
+    )
+    are_slow = [learner.slow for learner in learners for _ in learner.prior_weights]
+    quick, slow = np.zeros((2, *scores[0].shape))
+    for weight, array, is_slow in zip(weights[:-1], scores[:-1], are_slow, strict=True):
+        (slow if is_slow else quick)[:] += weight * array
+    cascade = None
+    if any(are_slow):
+        cascade = fit_cascade(quick, slow, calibration.offsets, scales, rows.labels, importance)
+    fused = cascade.joined(quick, slow, cascade.doubts(quick)[:, None]) if cascade else quick + slow
+    probabilities = softmax((fused + calibration.offsets) * scales[:, None])
     right = probabilities.argmax(axis=1) == rows.labels
     acceptance = proven_precisions(probabilities.max(axis=1), right, rows.twins, rows.units)
-    return Calibrated(np.split(weights, edges)[:-1], calibration, acceptance)
+    return Calibrated(np.split(weights, edges)[:-1], calibration, acceptance, cascade)
 
 
 def proven_precisions(

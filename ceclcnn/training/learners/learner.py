@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -40,6 +40,8 @@ class Job:
 
 
 class Learner(ABC):
+    slow: ClassVar[bool] = False
+    """As its term is."""
     prior_weights: list[float]
     """One for each array of `scores`: its weight, until held-out rows say otherwise."""
 
