@@ -17,5 +17,5 @@ test: .venv/installed
 
 .venv/installed: pyproject.toml
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet '$(TORCH)' --editable '.[pipeline,wsd,dev]'
+	.venv/bin/python -m pip install --quiet '$(TORCH)' --editable '.[pipeline,pretrained,wsd,dev]'
 	touch $@

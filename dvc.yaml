@@ -46,7 +46,8 @@ stages:
       - stages
       - data/${dataset}/atlas.parquet
       - data/${dataset}/corpus.parquet
-    params: [model, seed, wt_ratio, wt_mode, re_prob, class_weight, erasing, network, training, fonts]
+    params:
+      [model, pretrained, seed, wt_ratio, wt_mode, re_prob, class_weight, erasing, network, training, fonts]
     outs:
       - data/${dataset}/trained.model
 

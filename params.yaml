@@ -1,5 +1,6 @@
 dataset: jmdict      # a key of `datasets`
-model: ceclcnn-plus  # or ceclcnn (the paper's), ngram-svm, or a comparator: docs/models.md
+model: ceclcnn-plus  # or ceclcnn-max, ceclcnn (the paper's), ngram-svm and others: docs/models.md
+pretrained: null     # ceclcnn-max's encoder: a Hugging Face name, or a folder in data/own
 seed: 0
 wt_ratio: 0.1        # wildcard training: the share that is dropped
 wt_mode: character   # or element
@@ -56,3 +57,9 @@ datasets:
     corpus: ko
   wikipedia-kyoto:
     source: kyoto-titles
+  jrte:
+    source: jrte
+  cold:
+    source: cold
+  3i4k:
+    source: 3i4k

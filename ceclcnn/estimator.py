@@ -97,6 +97,8 @@ class Classifier(ClassifierMixin, BaseEstimator, General, Training, NetworkSizes
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31)
         fonts = [fonts] if isinstance(fonts, str | PathLike) else fonts or ()
+        if isinstance(self.pretrained, PathLike):
+            options["pretrained"] = str(self.pretrained)
         if isinstance(self.class_weight, dict):
             own = {label: label for label in classes}  # so that 1 finds the class 1.0, or True
             weights = self.class_weight.items()

@@ -73,6 +73,43 @@ class NgramsRecipe(TermRecipe):
 
 
 @dataclass(frozen=True)
+class KernelRecipe:
+    """See `ceclcnn.pretrained.kernels`. A height is a share of the encoder's layers."""
+
+    height: float
+    degree: int
+    ending: bool = False
+
+
+@dataclass(frozen=True)
+class RegressionRecipe:
+    """Kernel ridge regression, with the mean of the kernels."""
+
+    kernels: tuple[KernelRecipe, ...]
+    prior_weight: float = 2.0
+    penalty: float = 0.3
+
+
+@dataclass(frozen=True, kw_only=True)
+class PretrainedRecipe(TermRecipe):
+    """An encoder cut at `height`, and tuned under a linear head above `frozen_height`."""
+
+    kind = "pretrained"
+    height: float
+    frozen_height: float
+    epoch_budget: int
+    """The epochs are this over the square root of the number of pieces, and at least 2."""
+    most_epochs: int
+    many_pieces: int
+    """Fewer are tuned on in smaller batches, at `few_learning_rate`."""
+    learning_rate: float
+    few_learning_rate: float
+    head_weight: float
+    """The head's prior weight."""
+    regressions: tuple[RegressionRecipe, ...]
+
+
+@dataclass(frozen=True)
 class EnsembleRecipe(TermRecipe):
     kind = "ensemble"
     members: tuple[NetworkRecipe, ...]
@@ -95,6 +132,10 @@ class Recipe:
     @property
     def networks(self) -> list[NetworkRecipe]:
         return [network for term in self.terms for network in term.networks]
+
+    @property
+    def is_pretrained(self) -> bool:
+        return any(isinstance(term, PretrainedRecipe) for term in self.terms)
 
 
 _PAPER = NetworkRecipe(
@@ -152,9 +193,31 @@ _PLUS_NETWORK = NetworkRecipe(
 _PLUS_NGRAMS = NgramsRecipe(naive_bayes=True, prior_weight=1.5)
 _PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=3, cross_validates=True, reads_variants=True)
 _SVM = NgramsRecipe(naive_bayes=False, prior_weight=3.0)
+_PRETRAINED = PretrainedRecipe(
+    height=10 / 12,  # the top layers serve the encoder's own task, and other classes less well
+    frozen_height=4 / 12,
+    epoch_budget=140,
+    most_epochs=6,
+    many_pieces=1000,
+    learning_rate=1.5e-4,
+    few_learning_rate=7e-5,
+    head_weight=0.2,
+    regressions=(
+        RegressionRecipe(
+            (KernelRecipe(4 / 12, 2), KernelRecipe(6 / 12, 2, ending=True))
+        ),  # for terms
+        RegressionRecipe((KernelRecipe(8 / 12, 2), KernelRecipe(10 / 12, 1))),  # for sentences
+    ),
+)
+_MAX_TERMS = (
+    replace(_PLUS_NETWORK, prior_weight=0.15),
+    replace(_PLUS_NGRAMS, prior_weight=0.7),
+    _PRETRAINED,
+)
 
 RECIPES = {
     "ceclcnn-plus": _PLUS,
+    "ceclcnn-max": replace(_PLUS, terms=_MAX_TERMS, revision=1),
     "ceclcnn": Recipe((_PAPER,), revision=3),
     "ngram-svm": Recipe((_SVM,), revision=3, cross_validates=True),
     "ngram-plus": Recipe((_PLUS_NGRAMS,), revision=2, cross_validates=True),
@@ -164,6 +227,7 @@ RECIPES = {
     "liu-ensemble": Recipe((EnsembleRecipe((_VISUAL, _LOOKUP)),), revision=3),
 }
 DEFAULT_MODEL = "ceclcnn-plus"
+PRETRAINED_MODEL = "ceclcnn-max"
 BASELINE = "ngram-svm"
 AUDITOR = "ngram-plus"
 

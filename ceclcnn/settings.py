@@ -5,9 +5,17 @@ The fields become the keys of params.yaml, the options of `ceclcnn train` and th
 """
 
 from dataclasses import Field, asdict, dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, Literal, Self
 
-from ceclcnn.recipes import DEFAULT_MODEL, RECIPES, NetworkRecipe, Recipe, recipe_named
+from ceclcnn.recipes import (
+    DEFAULT_MODEL,
+    PRETRAINED_MODEL,
+    RECIPES,
+    NetworkRecipe,
+    Recipe,
+    recipe_named,
+)
 
 _SUITED = "By default, suited to the data."
 _MODELS_OWN = "By default, the model's own."
@@ -58,6 +66,9 @@ class General(_Block):
     """The settings that stand in no block of params.yaml."""
 
     model: str = field(default=DEFAULT_MODEL, kw_only=False, metadata={"help": ", ".join(RECIPES)})
+    pretrained: str | None = _setting(
+        None, f"The encoder of {PRETRAINED_MODEL}: a Hugging Face name or a folder.", min_length=1
+    )
     wt_ratio: float = _setting(0.1, "The share of wildcards.", ge=0, lt=1)
     wt_mode: Literal["character", "element"] = _setting("character", "What a wildcard hides.")
     re_prob: float = _setting(0.3, "The chance of random erasing.", ge=0, le=1)
@@ -77,7 +88,11 @@ class Settings(General):
     training: Training = field(default_factory=Training)
 
     def __post_init__(self) -> None:
-        recipe_named(self.model)
+        if not recipe_named(self.model).is_pretrained and self.pretrained:
+            raise ValueError(
+                f"pretrained is set, but {self.model} has no pretrained encoder; "
+                f"choose the model {PRETRAINED_MODEL}"
+            )
         if isinstance(self.class_weight, dict) and min(self.class_weight.values(), default=0) < 0:
             raise ValueError("class_weight holds a negative weight")
 
@@ -98,6 +113,13 @@ class Settings(General):
         options = asdict(self)
         for name in _FLATTENED:
             options |= options.pop(name)
+        return options
+
+    def record(self) -> dict[str, Any]:
+        """For a model file. Fonts and encoders travel in it, and where they lay is left out."""
+        options = self.options() | {"fonts": [Path(font).name for font in self.fonts]}
+        if self.pretrained and Path(self.pretrained).is_dir():
+            options["pretrained"] = Path(self.pretrained).resolve().name
         return options
 
 

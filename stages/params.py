@@ -50,6 +50,7 @@ class Params(Settings):
         if self.dataset not in self.datasets:
             raise ValueError(f"dataset is {self.dataset!r}; choose from {', '.join(self.datasets)}")
         inputs = [getattr(self.source, field, None) for field in ("path", "manifest")]
+        inputs += [self.pretrained] if self.pretrained and Path(self.pretrained).is_dir() else []
         for path in filter(None, [*inputs, *self.fonts]):
             if not _is_watched(Path(os.path.relpath(path))):
                 raise ValueError(

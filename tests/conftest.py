@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from ceclcnn.errors import CeclcnnError
+from ceclcnn.recipes import RECIPES
+
 ROOT = Path(__file__).parents[1]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -66,8 +69,63 @@ def terms_csv(terms, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def trained(terms):
+def trained(terms, downloaded):
     """Gives a small fitted Classifier of the named model, training each only once."""
     from ceclcnn import Classifier
 
-    return functools.cache(lambda model="ceclcnn-plus": Classifier(model, epochs=8).fit(*terms))
+    @functools.cache
+    def train(model="ceclcnn-plus"):
+        if not RECIPES[model].is_pretrained:
+            return Classifier(model, epochs=8).fit(*terms)
+        downloaded(None)
+        return Classifier(model).fit(terms[0][:45], terms[1][:45])  # tuning is slow
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def downloaded():
+    """Fetches an encoder by name, or None for the default, and skips the test if it cannot."""
+    from ceclcnn.pretrained.loading import DEFAULT_ENCODER, encoder_folder
+
+    @functools.cache
+    def failure(name):
+        try:
+            encoder_folder(name or DEFAULT_ENCODER)
+        except CeclcnnError as error:
+            return str(error)
+
+    return lambda name: failure(name) and pytest.skip(failure(name))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(terms, tmp_path_factory):
+    """Gives the folder of a random encoder of a `model_type`, whose tokens are characters."""
+    import numpy as np
+    import torch
+    import transformers
+    from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
+
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *sorted(set("".join(terms[0])))]
+    tokenizer = Tokenizer(models.WordLevel({t: n for n, t in enumerate(tokens)}, "[UNK]"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(r"\S"), "removed", invert=True)
+    tokenizer.add_special_tokens(tokens[:4])
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
+
+    @functools.cache
+    def build(model_type="bert"):
+        sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+        config = transformers.AutoConfig.for_model(
+            model_type, vocab_size=len(tokens), num_hidden_layers=6, pad_token_id=0, **sizes
+        )
+        network, generator = transformers.AutoModel.from_config(config), np.random.default_rng(0)
+        for name, weight in sorted(network.named_parameters()):
+            if weight.ndim > 1:  # by our own draws, which no release of transformers changes
+                spread = 1 if "word_embeddings" in name else 0.1
+                weight.data = torch.tensor(generator.normal(0, spread, weight.shape)).float()
+        folder = tmp_path_factory.mktemp(model_type)
+        network.save_pretrained(folder)
+        transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+        return folder
+
+    return build

@@ -3,13 +3,14 @@
 import pandas as pd
 
 from ceclcnn.model import Model
-from ceclcnn.recipes import BASELINE
+from ceclcnn.recipes import BASELINE, DEFAULT_MODEL, PRETRAINED_MODEL
 
 _NOISE = 0.05
 _LISTED = 10
 _FEW_UNITS = 10
 # A class is rare below this part of an even share.
 _RARE = 0.2
+_FEW_ROWS_A_CLASS = 100
 
 
 def warnings_of(model: Model, scores: dict[str, float], classes: pd.DataFrame) -> list[str]:
@@ -53,6 +54,16 @@ def lead_remark(scores: dict[str, float]) -> str | None:
     verdict = "within noise" if scores["lead_p_value"] > _NOISE else "more than noise"
     side = "ahead of" if lead > 0 else "behind"
     return f"It is {abs(lead):.1f} points {side} {BASELINE}, which is {verdict}."
+
+
+def few_rows_remark(model: Model) -> str | None:
+    few = (model.provenance.rows or 0) <= _FEW_ROWS_A_CLASS * len(model.classes)
+    if model.name == DEFAULT_MODEL and few and not model.long_documents:
+        return (
+            f"With so few rows, --model {PRETRAINED_MODEL}, which adds a pretrained encoder, is "
+            "likely to do better."
+        )
+    return None
 
 
 def unscored_labels(model: Model, classes: pd.DataFrame) -> list[str]:

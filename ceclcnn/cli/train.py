@@ -55,6 +55,7 @@ def train(
         if (report or json) and not folds and not (corpus["split"] == "test").any():
             raise CeclcnnError("no row is in the test split, so there would be no scores to write")
         # Only now, so that a mistake in the file is named without waiting for scikit-learn.
+        from ceclcnn.analysis.remarks import few_rows_remark
         from ceclcnn.cli.display import print_scores
         from ceclcnn.training.checkpoint import Checkpoints
         from ceclcnn.training.held_out import cross_validate, train_and_score
@@ -71,6 +72,8 @@ def train(
             trained.model.recording(columns=columns).save(scratch)
         checkpoints.remove()
         log.info("wrote %s", output)
+        if hint := few_rows_remark(trained.model):
+            log.info(hint)
         if trained.comparison is None:
             log.warning("no row is in the test split, so there is no held-out score")
             return

@@ -57,7 +57,7 @@ class Checkpoints:
         self.path, self._runs, self._began = path, 0, time.monotonic()
         self._digest = hashlib.sha256()
         package = Path(__file__).parents[1]
-        for folder in ("glyphs", "networks", "terms", "training") if path else ():
+        for folder in ("glyphs", "networks", "pretrained", "terms", "training") if path else ():
             for module in sorted((package / folder).rglob("*.py")):
                 self._digest.update(module.read_bytes())
 

@@ -7,7 +7,6 @@
 """
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -113,17 +112,16 @@ class Fit:
 
     def _learn(self, examples: Examples, *, new: np.ndarray) -> Model:
         weighted = zip(self._learners, self._calibrated.weights, strict=True)
-        # The fonts travel inside the file; where they lay on this machine is nobody's business.
-        fonts = [Path(font).name for font in self.settings.fonts]
         return Model(
             classes=self.classes,
             reading=knowing(self.reading, examples),
             terms=[learner.learn(examples, new, weights) for learner, weights in weighted],
             calibration=self._calibrated.calibration_for(examples),
+            cascade=self._calibrated.cascade,
             acceptance=self._calibrated.acceptance,
             long_documents=self.long_documents,
             provenance=Provenance(
-                settings=self.settings.options() | {"fonts": fonts},
+                settings=self.settings.record(),
                 revision=self.settings.recipe.revision,
                 history=next((each.history for each in self._learners if each.history), []),
                 rows=len(examples),

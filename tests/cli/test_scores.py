@@ -197,3 +197,13 @@ def test_info_and_version(train, rows, ceclcnn, tmp_path):
     assert info["labels"] == ["fish", "illness", "tree"] and info["scores"]["accuracy"] == accuracy
     assert "本文" in ceclcnn("info", tmp_path / "m").stdout
     assert ceclcnn("--version").stdout == f"ceclcnn {version('ceclcnn')}\n"
+
+
+def test_the_default_model_on_few_rows_points_to_the_pretrained_one(train, rows, monkeypatch):
+    def hints(model):
+        notes = train(rows[:30], "--epochs", 1, model=model).stderr.splitlines()
+        return sum("ceclcnn-max" in line for line in notes)
+
+    assert hints("ceclcnn-plus") == 1 and hints("ngram-svm") == 0
+    monkeypatch.setattr("ceclcnn.analysis.remarks._FEW_ROWS_A_CLASS", 9)
+    assert hints("ceclcnn-plus") == 0

@@ -20,9 +20,11 @@ PROBES = ["鮫の松", "あ痛", "鰤", "のかきくけこ桜いうえお"]
 
 
 @pytest.mark.parametrize("name", RECIPES)
-def test_training_is_as_at_the_recipes_revision(name, terms, monkeypatch):
+def test_training_is_as_at_the_recipes_revision(name, terms, monkeypatch, request):
     monkeypatch.setattr(auto, "_MOST_STEPS", 3)
     options = {"epochs": 1, "learning_rate": 1e-4, "device": "cpu", "precision": "float32"}
+    if RECIPES[name].is_pretrained:
+        options["pretrained"] = request.getfixturevalue("tiny_encoder")()
     model = Classifier(name, **options).fit(terms[0][:45], terms[1][:45])
     found = {
         "revision": RECIPES[name].revision,
