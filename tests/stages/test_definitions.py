@@ -17,7 +17,7 @@ from stages.params import read_params
 ROOT = Path(__file__).parents[2]
 PIPELINES = [Path("dvc.yaml"), *(p.relative_to(ROOT) for p in ROOT.glob("experiments/**/dvc.yaml"))]
 # The stages that take minutes each.
-RUNS = re.compile(r"experiments/.*:(run|learn)\b")
+RUNS = re.compile(r"experiments/.*:(run|learn|pilot)\b")
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +54,10 @@ def test_every_stage_but_a_studys_run_depends_on_all_the_code(stages):
 
 def test_a_studys_run_depends_on_its_data_and_its_settings_alone(stages):
     runs = [stage for name, stage in stages.items() if RUNS.match(name)]
-    assert len({stage.path for stage in runs}) == 3
+    assert len({stage.path for stage in runs}) == 4
     for stage in runs:
-        settings, data = sorted(files(stage), key=lambda path: "/settings/" not in path)
+        inputs = [path for path in files(stage) if "/results/pilots/" not in path]
+        settings, data = sorted(inputs, key=lambda path: "/settings/" not in path)
         assert re.fullmatch(r"experiments/\w+/data/(\w+/)?settings/[\w-]+\.json", settings)
         assert data.endswith(("/corpus.parquet", "/vectors")) and not stage.params
 

@@ -1,0 +1,1 @@
+"""The stages of experiments/peers: our models beside what a user would pick instead."""

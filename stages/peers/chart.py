@@ -1,0 +1,34 @@
+"""Mean accuracy against training time and against prediction speed, at both sizes."""
+
+import io
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from stages.peers.params import Study
+from stages.peers.report import by_method, headings
+
+_OURS, _PEER = "#2457a7", "#75756f"
+_COSTS = {"training_cpu_seconds": "training, CPU seconds", "speed": "texts a CPU second"}
+
+
+def accuracy_and_cost(study: Study, cells: dict[str, pd.DataFrame]) -> bytes:
+    """A method is drawn once it has been run on every data set."""
+    figure = Figure(figsize=(9, 6.4), layout="constrained")
+    rows = figure.subplots(2, len(_COSTS), sharey="row")
+    for row, (size, heading) in zip(rows, headings(study).items(), strict=True):
+        accuracy = 100 * by_method(study, cells[size], "accuracy").dropna().mean(axis=1)
+        for axes, (measure, label) in zip(row, _COSTS.items(), strict=True):
+            costs = by_method(study, cells[size], measure).mean(axis=1)
+            for name, score in accuracy.items():
+                method, point = study.methods[name], (costs[name], score)
+                axes.plot(*point, "o", color=_OURS if method.ours else _PEER)
+                axes.annotate(method.title, point, (0, 6), textcoords="offset points", ha="center")
+            if accuracy.empty:
+                axes.text(0.5, 0.5, "not run yet", ha="center", transform=axes.transAxes)
+            axes.set(title=heading, xlabel=label, xscale="log", xmargin=0.25, ymargin=0.15)
+            axes.spines[["top", "right"]].set_visible(False)
+        row[0].set_ylabel("mean test accuracy, %")
+    content = io.BytesIO()
+    figure.savefig(content, format="png", dpi=130, metadata={"Software": None})
+    return content.getvalue()

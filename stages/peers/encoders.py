@@ -1,0 +1,108 @@
+"""The three usual ways to classify with a sentence encoder, in float32 on the CPU.
+
+They share no code with ceclcnn-max but the encoder's name. None updates the token table, which
+has four fifths of the weights and would take most of a step's time.
+"""
+
+import math
+import tempfile
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from torch import Tensor, nn
+
+from ceclcnn.pretrained.loading import DEFAULT_ENCODER, REVISIONS
+
+Predictor = Callable[[list[str]], Sequence[str] | np.ndarray]
+
+_REVISION = REVISIONS[DEFAULT_ENCODER]
+_MOST_TOKENS = 128
+
+
+class _MeanPooled(nn.Module):
+    def __init__(self) -> None:
+        from transformers import AutoModel, AutoTokenizer
+
+        super().__init__()
+        self.tokenizer = AutoTokenizer.from_pretrained(DEFAULT_ENCODER, revision=_REVISION)
+        self.body = AutoModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION)
+        self.body.get_input_embeddings().requires_grad_(False)
+
+    def tokens(self, texts: list[str]) -> list[list[int]]:
+        return self.tokenizer(texts, truncation=True, max_length=_MOST_TOKENS)["input_ids"]
+
+    def forward(self, tokens: list[list[int]]) -> Tensor:
+        batch = self.tokenizer.pad({"input_ids": tokens}, return_tensors="pt")
+        mask = batch["attention_mask"][..., None]
+        return (self.body(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)
+
+    @torch.no_grad()
+    def embed(self, texts: list[str]) -> Tensor:
+        tokens = self.eval().tokens(texts)
+        order = np.argsort(list(map(len, tokens)), kind="stable")
+        batches = np.array_split(order, math.ceil(len(order) / 32))
+        return torch.cat([self([tokens[i] for i in batch]) for batch in batches])[order.argsort()]
+
+
+def frozen(texts: list[str], labels: list[str], seed: int, *, cost: float) -> Predictor:
+    encoder = _MeanPooled()
+    head = make_pipeline(StandardScaler(), LogisticRegression(C=cost, max_iter=1000))
+    head.fit(encoder.embed(texts).numpy(), labels)
+    return lambda new: head.predict(encoder.embed(new).numpy())
+
+
+def fine_tuned(
+    texts: list[str], labels: list[str], seed: int, *, rate: float, epochs: int, batch_size: int
+) -> Predictor:
+    from transformers import get_linear_schedule_with_warmup
+
+    torch.manual_seed(seed)
+    generator, encoder = np.random.default_rng(seed), _MeanPooled().train()
+    classes, numbers = np.unique(labels, return_inverse=True)
+    head, tokens = nn.Linear(encoder.body.config.hidden_size, len(classes)), encoder.tokens(texts)
+    groups: Any = [{"params": encoder.parameters(), "lr": rate}, {"params": head.parameters()}]
+    optimiser = torch.optim.AdamW(groups, lr=0.002, fused=True)
+    steps = math.ceil(len(texts) / batch_size)
+    schedule = get_linear_schedule_with_warmup(optimiser, epochs * steps // 10, epochs * steps)
+    for _ in range(epochs):
+        # Texts of roughly like length share a batch, which saves most of the padding.
+        order = np.argsort(list(map(len, tokens)) * generator.uniform(0.8, 1.2, len(texts)))
+        batches = np.array_split(order, steps)
+        for batch in (batches[index] for index in generator.permutation(steps)):
+            logits = head(encoder([tokens[i] for i in batch]))
+            nn.functional.cross_entropy(logits, torch.tensor(numbers[batch])).backward()
+            nn.utils.clip_grad_norm_([*encoder.parameters(), *head.parameters()], 1.0)
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+    return lambda new: classes[head(encoder.embed(new)).argmax(1).numpy()]
+
+
+def setfit(
+    texts: list[str], labels: list[str], seed: int, *, rate: float, iterations: int, steps: int = -1
+) -> Predictor:
+    """Tunstall et al. 2022, by its authors' library. `steps` ends the training early."""
+    from datasets import Dataset
+    from setfit import SetFitModel, Trainer, TrainingArguments
+
+    model = SetFitModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION, device="cpu")
+    model.model_body[0].auto_model.get_input_embeddings().requires_grad_(False)
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = TrainingArguments(
+            output_dir=folder,
+            num_iterations=iterations,
+            max_steps=steps,
+            body_learning_rate=rate,
+            seed=seed,
+            save_strategy="no",
+            report_to="none",
+            show_progress_bar=False,
+        )
+        rows = Dataset.from_dict({"text": texts, "label": labels})
+        Trainer(model=model, args=arguments, train_dataset=rows).train()
+    return lambda new: model.predict(new, as_numpy=True, use_labels=False)

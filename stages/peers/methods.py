@@ -1,0 +1,41 @@
+"""Train any of the study's methods, and choose among its settings."""
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.peers import FastText
+from ceclcnn.model import normalised_spans
+from ceclcnn.progress import log
+from ceclcnn.settings import settings_from
+from ceclcnn.training.fit import Fit
+from stages.peers import encoders
+from stages.peers.encoders import Predictor
+from stages.peers.params import Options
+
+
+def train(program: str, options: Options, rows: pd.DataFrame, seed: int) -> Predictor:
+    """Learn all the `rows`. Our own models also read their splits, to tune themselves."""
+    if program == "ceclcnn":
+        model = Fit(rows, settings_from(**options | {"seed": seed})).model
+        return lambda new: np.array(model.labels)[model.ranked(normalised_spans(new))[0][:, 0]]
+    texts, labels = rows["text"].tolist(), rows["label"].tolist()
+    if program == "fasttext":
+        return FastText(**options).fit(texts, labels).predict
+    return getattr(encoders, program.replace("-", "_"))(texts, labels, seed, **options)
+
+
+def accuracy(predict: Predictor, rows: pd.DataFrame) -> float:
+    return float((rows["label"] == np.asarray(predict(rows["text"].tolist()))).mean())
+
+
+def trial(
+    program: str, options: Options, learnt: pd.DataFrame, validation: pd.DataFrame, seed: int
+) -> float:
+    try:
+        score = accuracy(train(program, options, learnt, seed), validation)
+    except RuntimeError as error:
+        if "NaN" not in str(error):
+            raise
+        score = 0.0  # fastText can diverge at a high rate
+    log.info("%s with %s: %.1f%% on validation", program, options, 100 * score)
+    return round(score, 6)

@@ -1,0 +1,77 @@
+"""The study's tables, as one Markdown page."""
+
+import numpy as np
+import pandas as pd
+
+from stages.peers.params import Study
+from stages.provenance import name_commits
+
+_TABLES = {
+    "Test accuracy, %": ("accuracy", 100, ".1f"),
+    "Training with the chosen settings, CPU seconds": ("training_cpu_seconds", 1, ",.0f"),
+    "Trying settings before that, CPU seconds": ("tuning_cpu_seconds", 1, ",.0f"),
+    "Prediction, texts a CPU second": ("speed", 1, ",.0f"),
+}
+
+
+def headings(study: Study) -> dict[str, str]:
+    few = f"{study.sizes.few} rows a class, mean of {len(study.draws)} draws"
+    return {"full": f"At most {study.sizes.most_learnt:,} rows", "few": few}
+
+
+def render_report(study: Study, cells: dict[str, pd.DataFrame], runs: pd.DataFrame) -> str:
+    done = runs.dropna(subset="accuracy")
+    threads = " or ".join(f"{count:.0f}" for count in sorted(done["threads"].unique()))
+    parts = [
+        "# Our models beside their peers",
+        "The stage `summary` writes this page. [docs/peers.md](../../docs/peers.md) gives the "
+        f"method. {len(done)} of the {len(runs)} runs are done, and a cell is empty until all of "
+        "its runs are.",
+    ]
+    if len(done):
+        parts.append(f"{name_commits(done['commit'])} PyTorch had {threads} thread(s).")
+        parts.append("![Accuracy against training time and prediction speed](chart.png)")
+    for size, heading in headings(study).items():
+        if cells[size]["accuracy"].isna().all():
+            continue
+        parts += [f"## {heading}", *_leads(study, cells[size])]
+        for title, (measure, factor, style) in _TABLES.items():
+            table = factor * by_method(study, cells[size], measure)
+            if (table > 0.5).any(axis=None):
+                parts += [f"### {title}", _markdown(study, table, style)]
+    return "\n\n".join(parts) + "\n"
+
+
+def by_method(study: Study, cells: pd.DataFrame, measure: str) -> pd.DataFrame:
+    return cells[measure].unstack().loc[list(study.methods), study.datasets]
+
+
+def _leads(study: Study, cells: pd.DataFrame) -> list[str]:
+    """Our models against the best peers, once every peer has been run."""
+    accuracy = by_method(study, cells, "accuracy")
+    ours = [name for name, method in study.methods.items() if method.ours]
+    peers = accuracy.drop(ours)
+    if peers.isna().any(axis=None):
+        return []
+    best, leader = peers.max(), peers.mean(axis=1).idxmax()
+    errors = np.sqrt(best * (1 - best) / by_method(study, cells, "test_rows").max())
+    sentences = []
+    for name, own in accuracy.loc[ours].dropna().iterrows():
+        standing = (own - best) / errors
+        sentences.append(
+            f"`{study.methods[name].title}` is {100 * (own - best).mean():+.1f} points from each "
+            f"data set's best peer on average, and {100 * (own - peers.loc[leader]).mean():+.1f} "
+            f"from the peer with the best mean ({study.methods[leader].title}). It stands lowest "
+            f"on `{standing.idxmin()}`, at {standing.min():+.1f} standard errors of that data "
+            "set's best peer's accuracy."
+        )
+    return sentences
+
+
+def _markdown(study: Study, table: pd.DataFrame, style: str) -> str:
+    table = table.assign(mean=table.mean(axis=1, skipna=False))
+    lines = [["", *table.columns], ["---", *["--:"] * len(table.columns)]]
+    for name, row in table.iterrows():
+        figures = ("" if pd.isna(value) else format(value, style) for value in row)
+        lines.append([study.methods[name].title, *figures])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
