@@ -63,3 +63,5 @@ datasets:
     source: cold
   3i4k:
     source: 3i4k
+  unsmile:
+    source: unsmile

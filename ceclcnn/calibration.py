@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from ceclcnn.rules import Rule
 from ceclcnn.spans import Spans
 from ceclcnn.stock_answers import StockAnswers
 from ceclcnn.terms.term import State, under, within
@@ -25,7 +26,9 @@ class Calibration:
     """The answer for a blank text."""
     stock_answers: StockAnswers
     offsets: np.ndarray
-    """Added to the classes' scores, to carry out class weights. Otherwise zeros."""
+    slopes: np.ndarray
+    """With the offsets, each class's own line. They carry out class weights, or calibrate each of
+    several labels."""
     typical_length: float
     length_exponent: float
     longest_length: float
@@ -35,19 +38,28 @@ class Calibration:
     largest_shortfall: float
     """How far below the mean the `shortfalls` of held-out texts reach."""
 
-    def logits(self, scores: np.ndarray, texts: Spans) -> np.ndarray:
-        logits = (scores + self.offsets) * self.scales(texts)[:, None]
-        logits[texts.lengths == 0] = np.log(self.class_shares)
-        self.stock_answers.temper(logits, texts)
+    def logits(self, scores: np.ndarray, texts: Spans, rule: Rule) -> np.ndarray:
+        for_length, doubts = self.factors(texts)
+        logits = rule.towards_doubt(self.fitted(scores, for_length), doubts[:, None])
+        logits[texts.lengths == 0] = rule.logits(self.class_shares)
+        self.stock_answers.temper(logits, texts, rule)
         return logits
 
+    def fitted(self, scores: np.ndarray, for_length: np.ndarray) -> np.ndarray:
+        """The logits of texts that are like the held-out ones."""
+        return (self.slopes * scores + self.offsets) * for_length[:, None]
+
     def scales(self, texts: Spans) -> np.ndarray:
+        return np.prod(self.factors(texts), axis=0)
+
+    def factors(self, texts: Spans) -> tuple[np.ndarray, np.ndarray]:
+        """One for each text's length, and one of at most 1 for how unlike training's it is."""
         lengths = counted_lengths(texts)
         usual = np.minimum(lengths, self.longest_length)
         shortfall = shortfalls(familiarities(texts, self.pair_counts), self.mean_familiarity, texts)
         familiar = self.largest_shortfall / np.maximum(shortfall, self.largest_shortfall)
         for_length = (usual / self.typical_length) ** self.length_exponent
-        return for_length * (familiar * usual / lengths) ** 2
+        return for_length, (familiar * usual / lengths) ** 2
 
     def state(self) -> State:
         header = {name: value for name, value in vars(self).items() if isinstance(value, float)}

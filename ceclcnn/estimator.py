@@ -35,7 +35,7 @@ class Classifier(ClassifierMixin, BaseEstimator, General, Training, NetworkSizes
     def fit(
         self,
         X: Iterable[str],
-        y: Iterable[Label],
+        y: Iterable[Label] | Iterable[Iterable[int]],
         sample_weight: Iterable[float] | None = None,
         groups: Iterable[Any] | None = None,
     ) -> Self:
@@ -43,7 +43,8 @@ class Classifier(ClassifierMixin, BaseEstimator, General, Training, NetworkSizes
         rows, classes = labelled_rows(X, y, sample_weight, groups)
         settings = self._settings(classes)
         corpus = build_corpus(rows, seed=settings.seed, test_share=0)
-        if textless := set(map(str, classes)) - set(corpus["label"].unique()):
+        textless = set(map(str, classes)) - set(corpus["label"].unique())
+        if textless and "labels" not in corpus:
             raise CeclcnnError(f"every text with the label {min(textless)!r} is empty")
         return self._holding(Fit(corpus, settings, classes=classes).model)
 
@@ -52,17 +53,18 @@ class Classifier(ClassifierMixin, BaseEstimator, General, Training, NetworkSizes
         return self._fitted().probabilities(texts_of(X))
 
     def predict(self, X: Iterable[str]) -> np.ndarray:
-        ranks, _ = self._fitted().ranked(normalised_spans(texts_of(X)))
-        return self.classes_[ranks[:, 0]]
+        """Labels or, if `fit` was given a matrix of 0 and 1, such a matrix."""
+        answers, _ = self._fitted().answers(normalised_spans(texts_of(X)))
+        return answers.astype(int) if answers.ndim == 2 else self.classes_[answers]
 
     def accepts(self, X: Iterable[str], target_precision: float) -> np.ndarray:
         """Which predictions to act on, so that at least this share of those is right."""
         model = self._fitted()
-        _, confidences = model.ranked(normalised_spans(texts_of(X)))
-        return model.accepts(confidences[:, 0], target_precision)
+        _, confidences = model.answers(normalised_spans(texts_of(X)))
+        return model.accepts(confidences, target_precision)
 
-    def explain(self, text: str) -> Explanation:
-        return explain(self._fitted(), _one_string(text, "explain"))
+    def explain(self, text: str, label: Label | None = None) -> Explanation:
+        return explain(self._fitted(), _one_string(text, "explain"), label)
 
     def neighbors(self, characters: str, count: int = NEIGHBORS) -> dict[str, list[Neighbor]]:
         space = self._fitted().required_code_space()
@@ -89,6 +91,7 @@ class Classifier(ClassifierMixin, BaseEstimator, General, Training, NetworkSizes
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.classifier_tags.multi_label = True
         return tags
 
     def _settings(self, classes: list[Label]) -> Settings:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils.multiclass import type_of_target
 
 from ceclcnn.errors import CeclcnnError
@@ -13,7 +14,9 @@ from ceclcnn.schema import Label
 
 def labelled_rows(X: Any, y: Any, weights: Any, groups: Any) -> tuple[pd.DataFrame, list[Label]]:
     """The rows that count, with their labels as strings; and the classes, as they were given."""
-    columns = {"text": pd.Series(texts_of(X), dtype=object), "label": _column(y, "y")}
+    matrix = _label_matrix(y)
+    labels = _column(y, "y") if matrix is None else pd.Series(range(len(matrix)))
+    columns = {"text": pd.Series(texts_of(X), dtype=object), "label": labels}
     if groups is not None:
         columns["group"] = pd.Series(texts_of(_column(groups, "groups").astype("string")))
     if weights is not None:
@@ -24,8 +27,30 @@ def labelled_rows(X: Any, y: Any, weights: Any, groups: Any) -> tuple[pd.DataFra
     rows = pd.DataFrame(columns).reset_index(names="id")
     if weights is not None:
         rows = rows[rows["weight"] > 0]
+    if matrix is not None:
+        names = np.array(list(map(str, matrix.columns)), dtype=object)
+        lists = [tuple(names[row]) for row in matrix.to_numpy()[rows.pop("label")]]
+        return rows.assign(labels=pd.Series(lists, rows.index, object)), matrix.columns.tolist()
     classes, numbers = _classes(rows["label"])
     return rows.assign(label=np.array(list(map(str, classes)), dtype=object)[numbers]), classes
+
+
+def _label_matrix(y: Any) -> pd.DataFrame | None:
+    """`y` as booleans, if it is a (texts, labels) matrix. A DataFrame's columns name the labels."""
+    y = y.toarray() if sparse.issparse(y) else y
+    is_nested = (
+        isinstance(y, list | tuple) and y and isinstance(y[0], list | tuple | set | np.ndarray)
+    )
+    if not (is_nested or (getattr(y, "ndim", 1) == 2 and y.shape[1] > 1)):
+        return None
+    is_ragged = is_nested and len(set(map(len, y))) > 1
+    matrix = pd.DataFrame([[None]] if is_ragged else y)
+    if not matrix.isin([0, 1]).to_numpy().all() or not matrix.columns.astype(str).is_unique:
+        raise CeclcnnError(
+            "for several labels a text, y must be a matrix of 0 and 1 with one column a label; "
+            "scikit-learn's MultiLabelBinarizer makes one from lists"
+        )
+    return matrix.astype(bool)
 
 
 def _weights(values: Any, rows: int) -> pd.Series:

@@ -11,8 +11,8 @@ from ceclcnn.calibration import Acceptance, Calibration
 from ceclcnn.cascade import Cascade
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.modelfile import damaged, read_model_file, write_model_file
-from ceclcnn.probabilities import softmax
 from ceclcnn.reading.reading import Reading
+from ceclcnn.rules import OneClass, Rule, SeveralLabels
 from ceclcnn.schema import FORMAT_VERSION, KIND, Header, Label, migrated
 from ceclcnn.spans import Spans
 from ceclcnn.terms.term import (
@@ -56,6 +56,7 @@ class Model:
     """Without one, likewise, the probabilities are the scores' softmax."""
     cascade: Cascade | None = None
     """Without one, every term scores every text."""
+    rule: Rule
     acceptance: Acceptance | None
     long_documents: bool
     provenance: Provenance
@@ -71,6 +72,10 @@ class Model:
     @property
     def labels(self) -> list[str]:
         return list(map(str, self.classes))
+
+    @property
+    def several_labels(self) -> bool:
+        return isinstance(self.rule, SeveralLabels)
 
     def recording(self, **provenance: Any) -> Self:
         return replace(self, provenance=replace(self.provenance, **provenance))
@@ -100,11 +105,12 @@ class Model:
     def logits(self, texts: Spans) -> np.ndarray:
         texts, _ = self.read(texts)
         scores = self.scores(texts)
-        return self.calibration.logits(scores, texts) if self.calibration else scores
+        return self.calibration.logits(scores, texts, self.rule) if self.calibration else scores
 
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
         """Each character's part in `logits @ direction`, through every term."""
         text, kept = self.read(text)
+        direction = direction * self.calibration.slopes if self.calibration else direction
         doubt = self.cascade.doubts(self._sum(text, slow=False))[0] if self.cascade else 1
         quick, slow = np.zeros((2, len(kept)))
         for term, weight in self.terms if kept.any() else ():
@@ -122,32 +128,14 @@ class Model:
 
     def probability_blocks(self, texts: Spans) -> Iterator[tuple[slice, np.ndarray]]:
         for block in texts.scoring_blocks(len(self.classes)):
-            yield block, softmax(self.logits(texts[block]))
+            yield block, self.rule.probabilities(self.logits(texts[block]))
 
-    def ranked(self, texts: Spans, count: int = 1) -> tuple[np.ndarray, np.ndarray]:
-        """The numbers of each text's `count` best classes, and their probabilities."""
-        shape = len(texts), min(count, len(self.classes))
-        ranks, confidences = np.empty(shape, dtype=int), np.empty(shape)
-        for block, probabilities in self.probability_blocks(texts):
-            for rank in range(shape[1]):
-                best = np.arange(len(probabilities)), probabilities.argmax(axis=1)
-                ranks[block, rank], confidences[block, rank] = best[1], probabilities[best]
-                probabilities[best] = -1
-        return ranks, confidences
-
-    def best_classes(
-        self, texts: Sequence[str], count: int = 1, target_precision: float | None = None
-    ) -> dict[str, object]:
-        """The columns prediction, confidence, perhaps accepted, then prediction_2 and so on."""
-        ranks, confidences = self.ranked(normalised_spans(texts), count)
-        labels, columns = np.array(self.labels, dtype=object), dict[str, object]()
-        for rank in range(ranks.shape[1]):
-            suffix = f"_{rank + 1}" if rank else ""
-            columns[f"prediction{suffix}"] = labels[ranks[:, rank]]
-            columns[f"confidence{suffix}"] = confidences[:, rank].round(4)
-            if target_precision is not None and not rank:
-                columns["accepted"] = self.accepts(confidences[:, 0], target_precision)
-        return columns
+    def answers(self, texts: Spans) -> tuple[np.ndarray, np.ndarray]:
+        """The rule's answer for each text, and the probability that it is right."""
+        blocks = [self.rule.decide(each) for _, each in self.probability_blocks(texts)]
+        none = self.rule.decide(np.empty((0, len(self.classes))))
+        answers, confidence = map(np.concatenate, zip(none, *blocks, strict=True))
+        return answers, confidence
 
     def accepts(self, confidence: np.ndarray, target_precision: float) -> np.ndarray:
         if not 0 < target_precision < 1:
@@ -186,6 +174,7 @@ class Model:
             reading=reading.header if reading else None,
             calibration=calibration.header if calibration else None,
             cascade=asdict(self.cascade) if self.cascade else None,
+            thresholds=self.rule.thresholds if isinstance(self.rule, SeveralLabels) else None,
             acceptance=asdict(self.acceptance) if self.acceptance else None,
             long_documents=self.long_documents,
             provenance=asdict(self.provenance),
@@ -225,6 +214,7 @@ class Model:
             terms=restore_terms(state),
             calibration=Calibration.restore(calibration) if calibration.header else None,
             cascade=Cascade(**header["cascade"]) if header.get("cascade") else None,
+            rule=SeveralLabels(header["thresholds"]) if header["thresholds"] else OneClass(),
             acceptance=Acceptance(**header["acceptance"]) if header["acceptance"] else None,
             long_documents=header["long_documents"],
             provenance=Provenance(**header["provenance"]),

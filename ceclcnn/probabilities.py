@@ -8,6 +8,15 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=1, keepdims=True)
 
 
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-logits.clip(min=-700)))
+
+
+def log_odds(probabilities: np.ndarray) -> np.ndarray:
+    within = probabilities.clip(1e-12, 1 - 1e-12)
+    return np.log(within / (1 - within))
+
+
 def wilson_bound(share: np.ndarray | float, trials: np.ndarray | float, z: float) -> np.ndarray:
     """An end of Wilson's interval for a share: the lower one if `z` is negative."""
     spread = np.sqrt(share * (1 - share) / trials + z**2 / (4 * trials**2))

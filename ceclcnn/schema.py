@@ -21,6 +21,7 @@ class Header(TypedDict):
     reading: dict[str, bool] | None
     calibration: dict[str, float] | None
     cascade: dict[str, float] | None
+    thresholds: list[float] | None
     acceptance: dict[str, list[float]] | None
     long_documents: bool
     provenance: dict[str, Any]
@@ -75,7 +76,13 @@ def _from_version_2(state: State) -> State:
         terms.append(State(entry, within("ngrams", arrays)))
     header, arrays = _listed(terms)
     header |= {"classes": old["classes"], "long_documents": old["long_documents"]}
-    header |= {"reading": None, "calibration": None, "cascade": None, "acceptance": None}
+    header |= {
+        "reading": None,
+        "calibration": None,
+        "thresholds": None,
+        "cascade": None,
+        "acceptance": None,
+    }
     header["provenance"] = {"settings": settings, "revision": 1, "history": old["history"]}
     return State(header, arrays)
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ceclcnn.examples import Examples
-from ceclcnn.probabilities import softmax
+from ceclcnn.rules import Rule, names_of, totals
 from ceclcnn.spans import Spans
 from ceclcnn.twins import stable_hashes
 
@@ -27,30 +27,35 @@ class StockAnswers:
     """Their lengths and first characters, which spare most other texts the hashing."""
     counts: np.ndarray
     """(texts, classes)."""
+    copies: np.ndarray
 
     @classmethod
     def among(cls, examples: Examples, classes: int) -> Self:
         _, twin_of, copies = np.unique(examples.twins, return_inverse=True, return_counts=True)
         rows = examples[copies[twin_of] >= _FEWEST_COPIES]
         keys = stable_hashes(rows.texts.strings())
-        labels = pd.Series(rows.labels).groupby(keys).agg(["size", "nunique"])
+        answers = pd.Series(names_of(rows.labels, list(map(str, range(classes)))))
+        labels = answers.groupby(keys).agg(["size", "nunique"])
         stock = labels[(labels["size"] >= _FEWEST_COPIES) & (labels["nunique"] > 1)]
         stock = stock.nlargest(_MOST_ANSWERS, "size").sort_index()
-        places = stock.index.get_indexer(keys)
-        rows, places = rows[places >= 0], places[places >= 0]
-        counts = np.zeros((len(stock), classes))
-        np.add.at(counts, (places, rows.labels), rows.weights)
-        counts *= stock["size"].to_numpy()[:, None] / counts.sum(axis=1, keepdims=True)
-        return cls(stock.index.to_numpy(np.int64), np.unique(_outlines(rows.texts)), counts)
+        own = [rows[keys == key] for key in stock.index]
+        counts = [totals(each.labels, classes, each.weights / each.weights.mean()) for each in own]
+        return cls(
+            keys=stock.index.to_numpy(np.int64),
+            outlines=np.unique(_outlines(rows.texts[np.isin(keys, stock.index)])),
+            counts=np.reshape(counts, (len(stock), classes)),
+            copies=stock["size"].to_numpy(np.int64),
+        )
 
-    def temper(self, logits: np.ndarray, texts: Spans) -> None:
+    def temper(self, logits: np.ndarray, texts: Spans, rule: Rule) -> None:
         """Give these texts their rows' shares, with the model's own opinion as one more row."""
         if len(self.keys):
             rows = np.flatnonzero(np.isin(_outlines(texts), self.outlines))
             keys = stable_hashes(texts[rows].strings())
             found = np.isin(keys, self.keys)
-            counts = self.counts[np.searchsorted(self.keys, keys[found])]
-            logits[rows[found]] = np.log(counts + softmax(logits[rows[found]]).clip(min=1e-12))
+            rows, places = rows[found], np.searchsorted(self.keys, keys[found])
+            counts = self.counts[places] + rule.probabilities(logits[rows])
+            logits[rows] = rule.logits(counts / (self.copies[places, None] + 1))
 
 
 def _outlines(texts: Spans) -> np.ndarray:

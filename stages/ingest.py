@@ -21,7 +21,7 @@ def ingest(corpus: Path, manifest: Path | None = None, overrides: Overrides = No
     write_corpus(rows, corpus)
     if manifest:
         with replacing(manifest) as scratch, scratch.open("wb") as stream:
-            write_csv([rows.drop(columns="text").select_dtypes(exclude="number")], stream)
+            write_csv([rows.filter(regex="^(?!(text|labels|twin|unit|weight)$)")], stream)
 
 
 if __name__ == "__main__":

@@ -129,3 +129,18 @@ def tiny_encoder(terms, tmp_path_factory):
         return folder
 
     return build
+
+
+@pytest.fixture(scope="session")
+def tagged():
+    """Made-up texts with none to three of the labels: (texts, a DataFrame of 0 and 1)."""
+    import pandas as pd
+
+    marks, rng, rows = {"fish": "鮫鮪", "illness": "痛癌", "tree": "松杉"}, random.Random(0), {}
+    while len(rows) < 300:
+        has = {label: int(rng.random() < 0.35) for label in marks}
+        characters = rng.choices("あいうえおの", k=3) + [
+            rng.choice(marks[x]) for x in marks if has[x]
+        ]
+        rows["".join(rng.sample(characters, len(characters)))] = has
+    return list(rows), pd.DataFrame(rows.values())

@@ -8,6 +8,7 @@ import pandas as pd
 from ceclcnn.examples import Examples
 from ceclcnn.model import Model
 from ceclcnn.progress import log
+from ceclcnn.rules import are_right, indicators, names_of
 from ceclcnn.settings import Settings
 from ceclcnn.sources.corpus import learnable
 from ceclcnn.training.fit import Fit
@@ -18,10 +19,11 @@ from ceclcnn.twins import stable_hashes
 def audit(rows: pd.DataFrame, settings: Settings, *, folds: int) -> pd.DataFrame:
     """The columns id, text, label, prediction, confidence and label_probability, worst row first.
 
-    `rows` has the columns id, text and label, and its ids are distinct.
+    `rows` has the columns id, text and label, or labels, and its ids are distinct. Of several
+    labels, label_probability is that of the least likely one that was given or withheld.
     """
     # Twins are parted here, since a text's other copies are the best witnesses against its label.
-    corpus = learnable(rows[["id", "text", "label"]])
+    corpus = learnable(rows.filter(["id", "text", "label", "labels"]))
     corpus["unit"] = stable_hashes(corpus["id"])
     judged = pd.concat(
         block
@@ -33,19 +35,22 @@ def audit(rows: pd.DataFrame, settings: Settings, *, folds: int) -> pd.DataFrame
             "%d rows could not be checked, as their class has no other row; the first is %s (%r)",
             len(unjudged), *unjudged.iloc[0][["id", "label"]],
         )  # fmt: skip
-    suspects = rows[["id", "text", "label"]].merge(judged, on="id")
-    suspects = suspects[suspects["prediction"] != suspects["label"]]
+    suspects = rows[["id", "text"]].merge(judged, on="id")
+    suspects = suspects[~suspects.pop("right")]
     log.info("the model disagrees with %d of %d labels", len(suspects), len(judged))
     # This found more swapped labels than the margin to the best class did.
     return suspects.sort_values("label_probability", kind="stable").round(4)
 
 
 def _judged(model: Model, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    examples, labels = Examples.of(rows, model.labels), np.array(model.labels, dtype=object)
+    examples = Examples.of(rows, model.labels)
     for block, probabilities in model.probability_blocks(examples.texts):
-        own = probabilities[np.arange(len(probabilities)), examples.labels[block]]
-        yield rows.iloc[block][["id"]].assign(
-            prediction=labels[probabilities.argmax(axis=1)],
-            confidence=probabilities.max(axis=1),
-            label_probability=own,
+        truth, (answers, confidence) = examples.labels[block], model.rule.decide(probabilities)
+        withheld = 1 - probabilities if model.several_labels else 1
+        own = np.where(indicators(truth, len(model.classes)), probabilities, withheld)
+        yield rows.iloc[block][["id", "label"]].assign(
+            prediction=names_of(answers, model.labels),
+            confidence=confidence,
+            label_probability=own.min(axis=1),
+            right=are_right(answers, truth),
         )

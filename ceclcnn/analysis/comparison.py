@@ -38,7 +38,14 @@ class Comparison:
         ours, (low, high) = self.ours, self.ours.interval()
         scores = {"accuracy": ours.accuracy, "accuracy_low": low, "accuracy_high": high}
         scores["macro_f1"] = ours.macro_f1
-        scores["commonest_share"] = ours.answers["truth"].value_counts(normalize=True).max()
+        scores["commonest_share"] = self.rows["label"].value_counts(normalize=True).max()
+        if "labels" in self.rows:
+            scores["micro_f1"] = ours.micro_f1
+            if theirs := self.others.get("baseline"):
+                scores |= {
+                    "baseline_micro_f1": theirs.micro_f1,
+                    "baseline_macro_f1": theirs.macro_f1,
+                }
         scores |= {f"{name}_accuracy": other.accuracy for name, other in self.others.items()}
         if "baseline" in self.others:
             scores["lead_p_value"] = ours.p_value_against(self.others["baseline"])
@@ -59,7 +66,7 @@ class Comparison:
     def confident_mistakes(self) -> list[dict[str, Any]]:
         """The texts that the model was surest of and got wrong; often the label is at fault."""
         rows = self.rows[["id", "text", "label"]].assign(
-            prediction=self.ours.named("predicted"),
+            prediction=self.ours.named(self.ours.predicted),
             confidence=self.ours.answers["confidence"].to_numpy(),
         )
         worst = rows[~self.ours.correct].nlargest(_MISTAKES, "confidence")

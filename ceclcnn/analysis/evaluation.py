@@ -11,6 +11,7 @@ from ceclcnn.examples import Examples
 from ceclcnn.model import Model
 from ceclcnn.probabilities import wilson_bound
 from ceclcnn.progress import tracked
+from ceclcnn.rules import are_right, names_of, totals
 
 TARGET_PRECISIONS = (90, 95, 99)
 _CALIBRATION_BINS = 10
@@ -21,39 +22,43 @@ _TWO_SIDED_95 = 1.96
 @dataclass(frozen=True)
 class Evaluation:
     labels: list[str]
+    truth: np.ndarray
+    predicted: np.ndarray
+    """Both are answers as `ceclcnn.rules` has them."""
     answers: pd.DataFrame
-    """A row a text: the class numbers `truth` and `predicted`, `confidence` and `unit`; `seen`,
-    whether the model learnt from a twin of it; and `proven`, the precision that it is accepted at.
-    """
+    """A row a text: its `confidence` and `unit`; `seen`, whether the model learnt from a twin of
+    it; and `proven`, the precision that it is accepted at."""
 
     @classmethod
     def of(cls, model: Model, examples: Examples) -> "Evaluation":
         if not len(examples):
             raise CeclcnnError("there are no test rows to evaluate on")
         blocks = tracked(list(examples.texts.blocks(_CHARACTERS_A_STEP)), "evaluating")
-        best = [model.ranked(examples.texts[block]) for block in blocks]
-        predicted, confidence = (np.concatenate(part)[:, 0] for part in zip(*best, strict=True))
-        answers = {
-            "truth": examples.labels,
-            "predicted": predicted,
-            "confidence": confidence,
-            "unit": examples.units,
-            "seen": np.isin(examples.twins, model.seen),
-        }
+        best = [model.answers(examples.texts[block]) for block in blocks]
+        predicted, confidence = map(np.concatenate, zip(*best, strict=True))
+        answers = {"confidence": confidence, "unit": examples.units}
+        answers["seen"] = np.isin(examples.twins, model.seen)
         if model.acceptance:
             answers["proven"] = model.acceptance.precision_at(confidence)
-        return cls(model.labels, pd.DataFrame(answers))
+        return cls(model.labels, examples.labels, predicted, pd.DataFrame(answers))
 
     @classmethod
     def pooled(cls, parts: list["Evaluation"]) -> "Evaluation":
-        return cls(parts[0].labels, pd.concat([part.answers for part in parts], ignore_index=True))
+        return cls(
+            parts[0].labels,
+            np.concatenate([part.truth for part in parts]),
+            np.concatenate([part.predicted for part in parts]),
+            pd.concat([part.answers for part in parts], ignore_index=True),
+        )
 
     def __getitem__(self, rows: np.ndarray) -> "Evaluation":
-        return Evaluation(self.labels, self.answers.iloc[rows])
+        return Evaluation(
+            self.labels, self.truth[rows], self.predicted[rows], self.answers.iloc[rows]
+        )
 
     @property
     def correct(self) -> np.ndarray:
-        return (self.answers["predicted"] == self.answers["truth"]).to_numpy()
+        return are_right(self.predicted, self.truth)
 
     @property
     def accuracy(self) -> float:
@@ -62,7 +67,12 @@ class Evaluation:
     @property
     def macro_f1(self) -> float:
         """Over the classes that occur or are predicted."""
-        return float(self.by_class()["f1"].mean())
+        return float(np.nan_to_num(self.by_class()["f1"].mean()))
+
+    @property
+    def micro_f1(self) -> float:
+        actual, predicted, correct = map(np.sum, self._totals())
+        return float(2 * correct / max(1, actual + predicted))
 
     @property
     def calibration_error(self) -> float:
@@ -102,11 +112,7 @@ class Evaluation:
         return scores
 
     def by_class(self) -> pd.DataFrame:
-        truth, answered = self.answers["truth"], self.answers["predicted"]
-        actual, predicted, correct = (
-            np.bincount(numbers, minlength=len(self.labels))
-            for numbers in (truth, answered, truth[self.correct])
-        )
+        actual, predicted, correct = self._totals()
         table = {
             "label": self.labels,
             "texts": actual,
@@ -117,12 +123,17 @@ class Evaluation:
         return pd.DataFrame(table)[actual + predicted > 0]
 
     def confusion(self) -> pd.DataFrame:
-        """The columns actual, predicted and count, for the pairs that occur."""
-        pairs = {"actual": self.named("truth"), "predicted": self.named("predicted")}
+        """The columns actual, predicted and count, for the pairs of answers that occur."""
+        pairs = {"actual": self.named(self.truth), "predicted": self.named(self.predicted)}
         return pd.DataFrame(pairs).value_counts().sort_index().reset_index()
 
-    def named(self, column: str) -> np.ndarray:
-        return np.array(self.labels, dtype=object)[self.answers[column]]
+    def named(self, answers: np.ndarray) -> np.ndarray:
+        return names_of(answers, self.labels)
+
+    def _totals(self) -> list[np.ndarray]:
+        """For each class: the texts that have it, that are said to, and both."""
+        both = self.truth & self.predicted if self.truth.ndim == 2 else self.truth[self.correct]
+        return [totals(each, len(self.labels)) for each in (self.truth, self.predicted, both)]
 
     def _by_unit(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(pd.factorize(self.answers["unit"])[0], values)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ceclcnn.analysis.phrases import strongest_phrases
-from ceclcnn.errors import CeclcnnError
+from ceclcnn.errors import CeclcnnError, listed
 from ceclcnn.limits import MAX_EXPLAINED_CHARACTERS
 from ceclcnn.model import Model
-from ceclcnn.probabilities import softmax
 from ceclcnn.schema import Label
 from ceclcnn.spans import Spans
 from ceclcnn.text import clusters, normalise
@@ -30,7 +29,10 @@ class Explanation:
         return strongest_phrases(self.text, self.weights)
 
 
-def explain(model: Model, text: str) -> Explanation:
+def explain(model: Model, text: str, label: Label | None = None) -> Explanation:
+    """For the `label`, or else the likeliest class. The runner-up is the likeliest other."""
+    if label is not None and str(label) not in model.labels:
+        raise CeclcnnError(f"the model has no label {label!r}; it knows {listed(model.labels)}")
     if len(text) > MAX_EXPLAINED_CHARACTERS:
         raise CeclcnnError(
             f"the text has {len(text):,} characters and the limit for an explanation is "
@@ -40,11 +42,11 @@ def explain(model: Model, text: str) -> Explanation:
     normalised = [normalise(cluster) for cluster in originals]
     spans = Spans.of(["".join(normalised)])
     logits = model.logits(spans)
-    (probabilities,) = softmax(logits)
-    best, second = np.argsort(-probabilities, kind="stable")[:2]
-    # The gradient of the log-odds: the chosen class against its rivals, each by its likelihood.
-    direction = np.insert(-softmax(np.delete(logits, best, axis=1))[0], best, 1)
-    parts = model.attribute(spans, direction)
+    (probabilities,) = model.rule.probabilities(logits)
+    order = np.argsort(-probabilities, kind="stable")
+    best = order[0] if label is None else model.labels.index(str(label))
+    second = order[int(order[0] == best) % len(order)]
+    parts = model.attribute(spans, model.rule.gradient(logits[0], best))
 
     # ㍿ gathers the weights of its four characters; ｶ and ﾞ share that of ガ.
     sizes = np.array([len(cluster) for cluster in originals], dtype=int)

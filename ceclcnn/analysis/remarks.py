@@ -18,10 +18,12 @@ def warnings_of(model: Model, scores: dict[str, float], classes: pd.DataFrame) -
     warnings = []
     if scores["accuracy_low"] <= scores["commonest_share"]:
         how = "no" if scores["accuracy"] <= scores["commonest_share"] else "not clearly"
-        commonest = classes.loc[classes["texts"].idxmax(), "label"]
+        commonest = "with the commonest set of labels"
+        if not model.several_labels:
+            commonest = repr(classes.loc[classes["texts"].idxmax(), "label"])
         warnings.append(
             f"The model's accuracy is {how} better than that of always answering "
-            f"{commonest!r}, which is right for {scores['commonest_share']:.1%} of these texts."
+            f"{commonest}, which is right for {scores['commonest_share']:.1%} of these texts."
         )
     if scores["units"] < min(_FEW_UNITS, scores["texts"] / 2):
         warnings.append(
@@ -30,7 +32,7 @@ def warnings_of(model: Model, scores: dict[str, float], classes: pd.DataFrame) -
         )
     rare = classes["texts"].between(1, _RARE * scores["texts"] / len(model.classes))
     missed = classes[rare & (classes["recall"] < 0.5)].sort_values("recall", kind="stable")
-    if len(missed) and not model.provenance.settings.get("class_weight"):
+    if len(missed) and not (model.several_labels or model.provenance.settings.get("class_weight")):
         found = [f"{row.recall:.0%} of {row.label!r}" for row in missed.itertuples()]
         warnings.append(
             f"The accuracy hides that rare classes are mostly missed: it finds {_listed(found)}. "

@@ -17,6 +17,7 @@ from ceclcnn.analysis.remarks import lead_remark, unscored_labels, unscored_rema
 from ceclcnn.model import Model
 from ceclcnn.recipes import BASELINE
 from ceclcnn.reports.page import printable, shaded
+from ceclcnn.rules import SeveralLabels
 
 _FOR, _AGAINST = (245, 130, 30), (60, 130, 230)
 
@@ -41,11 +42,16 @@ def print_scores(model: Model, comparison: Comparison, *, held_out: bool, as_jso
         say(warning)
     whose = f"held-out texts: {model.name}" if held_out else "texts:"
     accuracy = f"{scores['accuracy']:.1%}{beside_baseline('accuracy')}"
-    say(f"Accuracy on {scores['texts']:,} {whose} {accuracy}")
-    say(
-        f"95% interval {scores['accuracy_low']:.1%} to {scores['accuracy_high']:.1%};",
-        f"commonest class {scores['commonest_share']:.1%}; macro F1 {scores['macro_f1']:.1%}.",
-    )
+    interval = f"95% interval {scores['accuracy_low']:.1%} to {scores['accuracy_high']:.1%};"
+    macro_f1 = f"{scores['macro_f1']:.1%}{beside_baseline('macro_f1')}"
+    if model.several_labels:
+        micro_f1 = f"{scores['micro_f1']:.1%}{beside_baseline('micro_f1')}"
+        say(f"Micro F1 on {scores['texts']:,} {whose} {micro_f1}\nMacro F1: {macro_f1}")
+        say(f"Accuracy, with all of a text's labels right: {accuracy}")
+        say(interval, f"commonest set of labels {scores['commonest_share']:.1%}.")
+    else:
+        say(f"Accuracy on {scores['texts']:,} {whose} {accuracy}")
+        say(interval, f"commonest class {scores['commonest_share']:.1%}; macro F1 {macro_f1}.")
     say(lead_remark(scores))
     if "window_accuracy" in scores:
         windows = f"{scores['window_accuracy']:.1%}{beside_baseline('window_accuracy')}"
@@ -68,6 +74,7 @@ def print_info(model: Model, *, as_json: bool) -> None:
         "terms": [term.kind for term, _ in model.terms],
         "rows": provenance.rows,
         "labels": model.classes,
+        **({"thresholds": model.rule.thresholds} if isinstance(model.rule, SeveralLabels) else {}),
         "columns": provenance.columns,
         "scores": provenance.scores,
         "settings": provenance.settings,

@@ -31,7 +31,12 @@ def evaluate(
         refuse_to_overwrite(report, model, file, unless=is_page)
         trained = Model.load(model, device)
         remembered = trained.provenance.columns
-        rows = read_labelled(file, LabelledOptions(**table), remembered, trained.labels)
+        rows = read_labelled(
+            file, LabelledOptions(**table), remembered, trained.labels, trained.several_labels
+        )
+        if ("labels" in rows) != trained.several_labels:
+            kinds = ("several labels", "one label")[:: 1 if trained.several_labels else -1]
+            raise CeclcnnError("the model gives a text {}, but the file gives {}".format(*kinds))
         corpus = normalised(rows).assign(split="test")
         try:
             comparison = compare(trained, None, corpus)

@@ -13,6 +13,7 @@ from ceclcnn.outputs import is_page, refuse_to_overwrite, write_text
 def explain(
     model: ModelFile,
     text: Annotated[str, typer.Argument(help="The text itself; - reads it from stdin.")],
+    label: Annotated[str | None, typer.Option(help="By default, the likeliest class.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Also write an HTML page.")
     ] = None,
@@ -30,7 +31,7 @@ def explain(
         trained = Model.load(model)
         if text == "-":
             text = "".join(read_lines(sys.stdin.buffer, encoding)).rstrip("\r\n")
-        explanation = explain(trained, text)
+        explanation = explain(trained, text, label)
         if output:
             write_text(output, render_explanation(explanation))
         print_explanation(explanation)

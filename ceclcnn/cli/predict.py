@@ -30,6 +30,7 @@ def predict(
 ) -> None:
     """Write the input's rows, each with its prediction and confidence."""
     with command():
+        from ceclcnn.answers import answer_columns
         from ceclcnn.model import Model
         from ceclcnn.progress import log
         from ceclcnn.tables import read_texts
@@ -38,7 +39,7 @@ def predict(
         is_results = has_last_columns("prediction", "confidence", format="jsonl" if jsonl else None)
         refuse_to_overwrite(output, model, file, unless=is_results)
         trained = Model.load(model, device)
-        answer = partial(trained.best_classes, count=top_k, target_precision=target_precision)
+        answer = partial(answer_columns, trained, count=top_k, target_precision=target_precision)
         answer([])  # a wrong target is named before any input is awaited
         if trained.acceptance and target_precision:
             proven = max(trained.acceptance.precisions, default=0)

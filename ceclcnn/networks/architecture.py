@@ -13,5 +13,7 @@ class Architecture:
     chunk: int
     characters: int
     """How many different characters training saw."""
+    several_labels: bool = False
+    """Whether each class's score is its own log-odds, with no rivals."""
     float32_only: bool = False
     """Otherwise a head may read in bfloat16, where that is quicker and changes little."""

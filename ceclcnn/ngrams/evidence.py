@@ -13,11 +13,12 @@ _SMOOTHING = 2
 
 def class_evidence(
     frequencies: sparse.csr_array, labels: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray]:
     """(features, classes): log P(class | n-gram) / P(class), the terms of naive Bayes.
 
     An SVM learns nothing from the texts that it already gets right by a wide margin, so a rare
-    n-gram seen only there keeps a weight of zero. Counting does not miss it.
+    n-gram seen only there keeps a weight of zero. Counting does not miss it. Also returns
+    how far each n-gram's classes diverge from the shares of all.
     """
     shares = np.bincount(labels) / len(labels)
     # Weights count only within a class: a class that matters more has not been seen more often.
@@ -25,15 +26,28 @@ def class_evidence(
     of_class = sparse.csr_array((weights, (np.arange(len(labels)), labels)))
     counts = (frequencies.sign().T @ of_class).toarray(order="C")
     totals = counts.sum(axis=1, keepdims=True) + _SMOOTHING
-    return np.log((counts / shares.astype(np.float32) + _SMOOTHING) / totals)
+    evidence = np.log((counts / shares.astype(np.float32) + _SMOOTHING) / totals)
+    return evidence, (np.exp(evidence) * evidence) @ shares.astype(np.float32)
+
+
+def label_evidence(
+    frequencies: sparse.csr_array, labels: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `class_evidence`, where each label stands against its own absence: log-odds."""
+    present, weights = frequencies.sign().T, (weights / weights.mean()).astype(np.float32)
+    shares = ((weights @ labels + 0.5) / (len(labels) + 1)).astype(np.float32)
+    counts = (present @ sparse.csr_array(labels * weights[:, None])).toarray(order="C")
+    chances = (counts + _SMOOTHING * shares) / ((present @ weights)[:, None] + _SMOOTHING)
+    chances = chances.clip(max=1 - 1e-6)
+    of_presence, of_absence = np.log(chances / shares), np.log((1 - chances) / (1 - shares))
+    divergence = (chances * of_presence + (1 - chances) * of_absence).sum(axis=1)
+    return of_presence - of_absence, divergence
 
 
 def sharpened(
-    features: Features, frequencies: sparse.csr_array, evidence: np.ndarray, labels: np.ndarray
+    features: Features, frequencies: sparse.csr_array, divergence: np.ndarray
 ) -> Features:
     """Scale up the n-grams that tell classes apart, and let a text with more of them say more."""
-    shares = (np.bincount(labels) / len(labels)).astype(np.float32)
-    divergence = (np.exp(evidence) * evidence) @ shares
     scales = features.scales * (divergence + 0.1) ** 0.35
     # Rows of length 1 on average, as TF-IDF's are, keep the SVM's cost on its usual scale.
     mean_length = np.sqrt(frequencies.power(2) @ scales**2).mean()

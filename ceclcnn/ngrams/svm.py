@@ -38,14 +38,36 @@ class Linear:
     def scores(self, rows: sparse.csr_array) -> np.ndarray:
         return rows @ self.weights + self.bias
 
-    def weight_right(self, rows: Rows) -> float:
+    def merit(self, rows: Rows) -> float:
+        """The weight of the rows that it gets right; with several labels, theirs times micro F1."""
         step = _SCORES_A_STEP // len(self.bias)
-        starts = range(0, len(rows.labels), step)
-        best = [self.scores(rows.matrix[start : start + step]).argmax(1) for start in starts]
-        return float(rows.weights @ (np.concatenate(best) == rows.labels))
+        blocks = (
+            self.scores(rows.matrix[at : at + step]) for at in range(0, len(rows.labels), step)
+        )
+        if rows.labels.ndim == 1:
+            best = np.concatenate([scores.argmax(1) for scores in blocks])
+            return float(rows.weights @ (best == rows.labels))
+        found = np.concatenate([scores > 0 for scores in blocks])
+        right, *sizes = (rows.weights @ x.sum(1) for x in (found & rows.labels, found, rows.labels))
+        return float(rows.weights.sum() * 2 * right / (sum(sizes) or 1))
 
 
 def solve_svm(rows: Rows, choice: Choice) -> Linear:
+    if rows.labels.ndim == 1:
+        weights, bias = _liblinear(rows, choice)
+        if len(bias) == 1:  # scikit-learn keeps one side of a two-class problem
+            weights, bias = np.hstack([-weights, weights]), np.hstack([-bias, bias])
+        return Linear(np.ascontiguousarray(weights, dtype=np.float32), bias)
+    matrix = rows.matrix.astype(np.float64)  # once, and not in every fit
+    weights = np.zeros((matrix.shape[1], rows.labels.shape[1]), dtype=np.float32)
+    bias = np.where(rows.labels[0], 1.0, -1.0)  # for a label that is in all rows, or in none
+    for label in np.flatnonzero((rows.labels != rows.labels[0]).any(axis=0)):
+        own = Rows(matrix, rows.labels[:, label], rows.weights)
+        weights[:, [label]], bias[[label]] = _liblinear(own, choice)
+    return Linear(2 * weights, 2 * bias)  # the gap between two classes' scores
+
+
+def _liblinear(rows: Rows, choice: Choice) -> tuple[np.ndarray, np.ndarray]:
     class_weight = "balanced" if choice.balanced else None
     # 0.05 is half of liblinear's own default tolerance; scikit-learn's takes several times as long.
     svm = LinearSVC(C=choice.cost, class_weight=class_weight, dual=True, tol=0.05, random_state=0)
@@ -55,10 +77,7 @@ def solve_svm(rows: Rows, choice: Choice) -> Linear:
         # With many small classes, scikit-learn wonders whether the labels are measurements.
         warnings.filterwarnings("ignore", "The number of unique classes")
         svm.fit(rows.matrix, rows.labels, rows.weights)
-    weights, bias = svm.coef_.T, svm.intercept_
-    if len(svm.classes_) == 2:  # scikit-learn keeps one side of a two-class problem
-        weights, bias = np.hstack([-weights, weights]), np.hstack([-bias, bias])
-    return Linear(np.ascontiguousarray(weights, dtype=np.float32), bias)
+    return svm.coef_.T, svm.intercept_
 
 
 def search_svm(
@@ -76,7 +95,7 @@ def search_svm(
         choice = Choice(_COSTS[index], balanced)
         svms = [solve_svm(train, choice) for train, _ in folds]
         held_out = zip(svms, (rows for _, rows in folds), strict=True)
-        total = sum(svm.weight_right(rows) for svm, rows in held_out if rows is not None)
+        total = sum(svm.merit(rows) for svm, rows in held_out if rows is not None)
         if best is None or total > best[0]:
             best = total, choice, svms
         return total

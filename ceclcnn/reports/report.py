@@ -99,7 +99,7 @@ def render_report(results: Results) -> str:
         unscored=unscored_remark(model, results.classes),
         targets=[target for target in TARGET_PRECISIONS if f"accepted_at_{target}" in scores],
         classes=results.classes.to_dict("records"),
-        matrix=_matrix(results),
+        matrix=None if model.several_labels else _matrix(results),
         curves=curves_picture(curves) if len(curves) else None,
         erased=_erased(results.atlas, settings),
         highlights=_highlights(results),

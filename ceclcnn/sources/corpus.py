@@ -1,7 +1,8 @@
 """The corpus table that every source ends in.
 
 Its columns are id, text, label and split, all strings; the numbers twin and unit, which say what
-rows belong together; and weight, if the rows were given weights.
+rows belong together; and weight, if the rows were given weights. Where a text may have several
+labels, the column labels holds their lists, and label is only those joined, to be shown.
 """
 
 from abc import abstractmethod
@@ -34,7 +35,10 @@ class Source(BaseModel):
 
     @abstractmethod
     def rows(self) -> pd.DataFrame:
-        """Strings in the columns id, text and label, and perhaps split and group."""
+        """Strings in the columns id, text and label, and perhaps split and group.
+
+        For several labels a text, a column labels of lists takes the place of label.
+        """
 
     def corpus(self) -> pd.DataFrame:
         return build_corpus(self.rows(), seed=self.split_seed)
@@ -57,16 +61,18 @@ def build_corpus(rows: pd.DataFrame, *, seed: int, test_share: float = TEST_SHAR
         _check_every_label_is_trained(rows)
         rows = with_validation(rows, seed=seed)
     sizes = ", ".join(f"{(rows['split'] == split).sum():,} {split}" for split in SPLITS)
-    log.info("%d classes; rows: %s", rows["label"].nunique(), sizes)
+    log.info("%d classes; rows: %s", len(labels_in(rows)), sizes)
     strings = ["id", "text", "label", "split"]
-    numbers = [name for name in ("twin", "unit", "weight") if name in rows]
-    return rows[strings + numbers].astype(dict.fromkeys(strings, str)).reset_index(drop=True)
+    others = [name for name in ("twin", "unit", "weight", "labels") if name in rows]
+    return rows[strings + others].astype(dict.fromkeys(strings, str)).reset_index(drop=True)
 
 
 def normalised(rows: pd.DataFrame) -> pd.DataFrame:
     """`rows` with normalised texts, and the columns twin and unit."""
     texts = [normalise(text) for text in rows["text"]]
     rows = rows.assign(text=texts, twin=twin_keys(texts))
+    if "labels" in rows:
+        rows["label"] = rows["labels"].map(", ".join)
     return rows.assign(unit=find_units(rows))
 
 
@@ -76,8 +82,13 @@ def learnable(rows: pd.DataFrame) -> pd.DataFrame:
         raise CeclcnnError("there are no rows with text")
     rows = normalised(rows)
     rows = _dropping(rows, rows["text"].astype(str).str.strip() == "", "have no text")
-    _check_labels(rows["label"])
+    _check_labels(rows)
     return rows
+
+
+def labels_in(rows: pd.DataFrame) -> list[str]:
+    labels = rows["labels"].explode().dropna() if "labels" in rows else rows["label"]
+    return sorted(labels.unique())
 
 
 def with_validation(rows: pd.DataFrame, *, seed: int) -> pd.DataFrame:
@@ -114,11 +125,11 @@ def _warn_of_unscored_rows(rows: pd.DataFrame) -> None:
         )  # fmt: skip
 
 
-def _check_labels(labels: "pd.Series[str]") -> None:
-    classes = labels.nunique()
-    if classes == 0:
+def _check_labels(rows: pd.DataFrame) -> None:
+    labels, classes = rows["label"], len(labels_in(rows))
+    if rows.empty:
         raise CeclcnnError("there are no rows with text")
-    if classes == 1:
+    if labels.nunique() == 1:
         raise CeclcnnError(
             f"every row has the label {labels.iloc[0]!r}; training needs at least two classes"
         )
@@ -135,6 +146,8 @@ def _check_some_row_is_trained(splits: "pd.Series[str]") -> None:
 
 
 def _check_every_label_is_trained(rows: pd.DataFrame) -> None:
+    if "labels" in rows:
+        rows = rows.assign(label=rows["labels"]).explode("label").dropna(subset="label")
     untrained = rows[~rows["label"].isin(rows.loc[rows["split"] == "train", "label"].unique())]
     if len(untrained):
         row = untrained.iloc[0]

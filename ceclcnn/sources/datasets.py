@@ -7,7 +7,7 @@ from pydantic import Field
 from ceclcnn.sources.aozora import AozoraAuthors, AozoraManifest
 from ceclcnn.sources.categories import WikipediaCategories
 from ceclcnn.sources.jmdict import JMdict
-from ceclcnn.sources.sentences import HotelReviews, Intentions, OffensiveComments
+from ceclcnn.sources.sentences import HotelReviews, Intentions, OffensiveComments, Unsmile
 from ceclcnn.sources.user_file import UserFile
 from ceclcnn.sources.wikipedia import KyotoTitles, LiuTitles
 
@@ -21,6 +21,7 @@ Dataset = Annotated[
     | OffensiveComments
     | Intentions
     | WikipediaCategories
+    | Unsmile
     | UserFile,
     Field(discriminator="source"),
 ]

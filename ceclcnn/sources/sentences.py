@@ -44,6 +44,15 @@ INTENTIONS = {
     "6": "intonation-dependent",
 }
 
+UNSMILE_FOLDER = (
+    "https://raw.githubusercontent.com/smilegate-ai/korean_unsmile_dataset/"
+    "569ab5f495e046911898805d3bee92469988dcd9/"
+)
+UNSMILE_FILES = {
+    "train": ("train", "f560a2f624d98f7cd9dc5ec6e5368efb7edd9bfc01cfa963538facfad9fc6001"),
+    "test": ("valid", "b391af71ab352eea27cecac0ff059fe2ed72d7c99585c10e86ce77a75bd12e42"),
+}
+
 _SPLIT_NAMES = {"train": "train", "train_val": "train", "dev": "val", "test": "test"}
 
 
@@ -83,6 +92,24 @@ class Intentions(Source):
             for name, sha256 in INTENTIONS_SHA256.items()
         }
         return _named(_joined(parts), INTENTIONS)
+
+
+class Unsmile(Source):
+    """Smilegate AI, Korean UnSmile Dataset: comments, with several kinds of abuse each."""
+
+    source: Literal["unsmile"] = "unsmile"
+
+    def rows(self) -> pd.DataFrame:
+        parts = {
+            split: pd.read_table(
+                fetch(f"{UNSMILE_FOLDER}unsmile_{name}_v1.0.tsv", sha256=sha256), na_filter=False
+            )
+            for split, (name, sha256) in UNSMILE_FILES.items()
+        }
+        table = _joined(parts).rename(columns={"문장": "text"})
+        marks = table.iloc[:, 1:11].astype(bool)  # an eleventh column is no part of the task
+        labels = [tuple(sorted(marks.columns[row])) for row in marks.to_numpy()]
+        return table[["id", "text", "split"]].assign(labels=labels)
 
 
 def _tab_separated(url: str, sha256: str, columns: list[str]) -> pd.DataFrame:

@@ -116,7 +116,7 @@ def why_none_is_held_out(rows: pd.DataFrame) -> str:
 def _ordered_units(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The units in the seed's order; each row's place among them; each row's class number."""
     unit_of = np.unique(_scrambled(rows["unit"].to_numpy(), seed), return_inverse=True)[1]
-    labels = pd.factorize(rows["label"], sort=True)[0]
+    labels = pd.factorize(_rarest_labels(rows) if "labels" in rows else rows["label"], sort=True)[0]
     sizes = np.bincount(unit_of)
     pairs = pd.DataFrame({"unit": unit_of, "label": labels}).groupby(["unit", "label"]).size()
     commonest = pairs.sort_values(ascending=False, kind="stable").reset_index(name="rows")
@@ -128,6 +128,12 @@ def _ordered_units(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, np.ndar
     of_stratum = units.groupby("stratum")["rows"].transform
     largest = np.maximum(_LARGEST_SHARE_OF_CLASS * of_stratum("sum"), 2 * of_stratum("median"))
     return units.assign(free=sizes <= largest), unit_of, labels
+
+
+def _rarest_labels(rows: pd.DataFrame) -> pd.Series:
+    """A row with several labels is dealt with the one that has the fewest rows to spare."""
+    counts = rows["labels"].explode().value_counts().to_dict()
+    return rows["labels"].map(lambda own: min(own, key=lambda x: (counts[x], x), default=""))
 
 
 def _scrambled(keys: np.ndarray, seed: int) -> np.ndarray:

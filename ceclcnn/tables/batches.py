@@ -17,6 +17,7 @@ from ceclcnn.table_options import TextOptions
 from ceclcnn.tables.cells import as_text, strings
 from ceclcnn.tables.columns import Layout, check_no_header, find_column, fitting, fold, layouts_of
 from ceclcnn.tables.formats import read_any
+from ceclcnn.tables.several_labels import ticked
 
 # gzip, bz2 and Arrow report bad data as an OSError, and zipfile a password as a RuntimeError.
 _DAMAGE = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, lzma.LZMAError)
@@ -69,7 +70,7 @@ def _batches(path: Path | str, layouts: list[Layout], options: TextOptions) -> I
                 if layout.widths is not None and not count:
                     check_no_header(rows.head(20).map(as_text).to_numpy().tolist(), layout)
                 named = rows.set_axis(layout.names_of(list(rows)), axis="columns")
-                wanted = {role: _joined(named, names) for role, names in layout.roles.items()}
+                wanted = {role: _joined(named, role, names) for role, names in layout.roles.items()}
                 yield Batch(rows, pd.DataFrame(wanted), layout)
     except (*_DAMAGE, zipfile.BadZipFile, pa.ArrowException) as error:
         place = getattr(error, "filename", None) or file_name(path)
@@ -77,10 +78,14 @@ def _batches(path: Path | str, layouts: list[Layout], options: TextOptions) -> I
         raise CeclcnnError(f"{place}: {cause}") from None
 
 
-def _joined(rows: pd.DataFrame, names: Sequence[str]) -> pd.Series:
-    """The cells of several columns make one text, a line each."""
-    columns = [strings(rows.iloc[:, find_column([*rows], name)], strict=True) for name in names]
-    if len(columns) > 1:
+def _joined(rows: pd.DataFrame, role: str, names: Sequence[str]) -> pd.Series:
+    """The cells of several columns make one text, a line each, or one list of labels."""
+    wanted = [rows.iloc[:, find_column([*rows], name)] for name in names]
+    columns = [strings(column, strict=True, lists=role == "label") for column in wanted]
+    if len(columns) > 1 and role == "label":
+        cells = [column.to_pandas().set_axis(rows.index) for column in columns]
+        columns = [pa.array(ticked(cells, names), pa.string())]
+    elif len(columns) > 1:
         parts = zip(*(column.to_pylist() for column in columns), strict=True)
         columns = [pa.array(("\n".join(filter(None, cells)) for cells in parts), pa.string())]
     texts = columns[0].to_pandas().set_axis(rows.index)

@@ -63,7 +63,7 @@ def frames(names: list[str], rows: Iterable[Row], titles: int = 0) -> Frames:
     yield frame()
 
 
-def strings(column: pd.Series, *, strict: bool = False) -> pa.Array:
+def strings(column: pd.Series, *, strict: bool = False, lists: bool = False) -> pa.Array:
     """Each value as a person would write it. `strict` refuses what cannot be a text or label."""
     with suppress(pa.ArrowException, UnicodeError, OverflowError):
         is_typed = column.dtype != object or pd.api.types.infer_dtype(column) == "integer"
@@ -80,7 +80,7 @@ def strings(column: pd.Series, *, strict: bool = False) -> pa.Array:
             cause = "has no saved result" if value.text.startswith("=") else "is an error"
             found = f"row {number}: {shown(value.text)} in cell {value.place} {cause}"
             raise CeclcnnError(f"{found}; mend it in Excel and save the file, or remove the row")
-        if isinstance(value, list | dict | bytes):
+        if isinstance(value, dict | bytes) or (isinstance(value, list) and not lists):
             content = "bytes, not text" if isinstance(value, bytes) else "several values, not one"
             raise CeclcnnError(f"row {number}: {column.name!r} holds {content}")
     return pa.array(map(as_text, column.tolist()), pa.string())

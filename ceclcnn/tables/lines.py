@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from ceclcnn.errors import CeclcnnError, listed, located
+from ceclcnn.errors import CeclcnnError, located
 from ceclcnn.tables.cells import Frames, Row, frames
 from ceclcnn.tables.columns import Layout, find_column, fitting
 
-FASTTEXT_LABEL = re.compile(r"(?:^|\s)__label__(\S*)")
+FASTTEXT_LABEL = re.compile(r"(?:^|[\s,])__label__((?:(?!,__label__)\S)*)")
 # Decimals keep their digits: the label 1.10 is not 1.1.
 _parse = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None).raw_decode
 
@@ -18,9 +18,12 @@ _parse = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None).ra
 def fasttext_rows(lines: Iterator[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         parts = FASTTEXT_LABEL.split(line)
-        if len(labels := parts[1::2]) > 1:
-            raise CeclcnnError(f"row {number} has the labels {listed(labels)}; give it one")
-        yield number, ("".join(labels), "".join(parts[::2]).strip()), len(line)
+        labels = parts[1::2]
+        yield (
+            number,
+            (labels if len(labels) > 1 else "".join(labels), "".join(parts[::2]).strip()),
+            len(line),
+        )
 
 
 def read_json(lines: Iterator[str], layouts: list[Layout]) -> Frames:

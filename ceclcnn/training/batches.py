@@ -91,5 +91,5 @@ class Batches:
         total = self.steps_per_epoch * self.plan.batch_size
         if not self.plan.even_classes:
             return np.resize(rng.permutation(np.repeat(np.arange(len(chunks)), chunks)), total)
-        weights = chunks / np.bincount(self.examples.labels, chunks)[self.examples.labels]
+        weights = chunks / np.bincount(self.examples.strata, chunks)[self.examples.strata]
         return rng.choice(len(chunks), total, p=weights / weights.sum())

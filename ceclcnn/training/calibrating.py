@@ -15,11 +15,13 @@ from ceclcnn.calibration import (
 )
 from ceclcnn.cascade import Cascade
 from ceclcnn.examples import Examples
-from ceclcnn.probabilities import softmax, wilson_bound
+from ceclcnn.probabilities import wilson_bound
+from ceclcnn.rules import OneClass, Rule, SeveralLabels, are_right, totals
 from ceclcnn.stock_answers import StockAnswers
 from ceclcnn.training.cascading import fit_cascade
 from ceclcnn.training.fusion import fit_weights
 from ceclcnn.training.learners.learner import Job, Learner
+from ceclcnn.training.thresholds import best_thresholds, platt_scaling
 from ceclcnn.windows import LONG_DOCUMENT, WINDOW
 
 _MOST_SCORES = 4_000_000
@@ -40,15 +42,17 @@ class Calibrated:
     weights: list[np.ndarray]
     """For each learner, those of its arrays of scores."""
     calibration: Calibration
+    rule: Rule
     acceptance: Acceptance
     cascade: Cascade | None = None
 
     def calibration_for(self, examples: Examples) -> Calibration:
         """With the counts of all the `examples` that a model has learnt."""
+        classes = len(self.calibration.offsets)
         return replace(
             self.calibration,
-            class_shares=np.bincount(examples.labels) / len(examples),
-            stock_answers=StockAnswers.among(examples, len(self.calibration.offsets)),
+            class_shares=totals(examples.labels, classes) / len(examples),
+            stock_answers=StockAnswers.among(examples, classes),
             pair_counts=count_pairs(examples.texts, len(self.calibration.pair_counts)),
         )
 
@@ -61,9 +65,10 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
     weights = np.concatenate([*(learner.prior_weights for learner in learners), [_PRIOR_OFFSET]])
     edges = np.cumsum([len(learner.prior_weights) for learner in learners])
     calibration = _unfitted(job.examples, _PRIOR_OFFSET * offsets)
+    rule: Rule = SeveralLabels([0.5] * job.classes) if job.examples.several_labels else OneClass()
     parts = {n: _scored_part(each, job) for n, each in enumerate(held_out) if len(each)}
     if not parts:
-        return Calibrated(np.split(weights, edges)[:-1], calibration, Acceptance([], []))
+        return Calibrated(np.split(weights, edges)[:-1], calibration, rule, Acceptance([], []))
 
     rows = Examples.joined(list(parts.values()))
     of_fold = (
@@ -82,38 +87,52 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
         importance=importance,
         log_lengths=np.log(lengths / typical_length),
     )
-
-    slots = len(calibration.pair_counts)
-    counts = {fold: count_pairs(job.folds[fold].train.texts, slots) for fold in parts}
-    familiarity = np.concatenate([familiarities(p.texts, counts[n]) for n, p in parts.items()])
-    mean = float(familiarity.mean())
-    shortfall = shortfalls(familiarity, mean, rows.texts)
-    # A few rows have no far quantile, and rows that are all alike have no spread.
-    largest = max(np.quantile(shortfall, _USUAL_QUANTILE), 2.5 * shortfall.std(), 8.0)
     calibration = replace(
         calibration,
         offsets=weights[-1] * offsets,
         typical_length=typical_length,
         length_exponent=exponent,
-        mean_familiarity=mean,
-        largest_shortfall=float(largest),
     )
+    calibration, for_length, doubts = _with_familiarity(calibration, job, parts)
 
-    scales = np.concatenate(
-        [replace(calibration, pair_counts=counts[n]).scales(p.texts) for n, p in parts.items()]
-    )
     are_slow = [learner.slow for learner in learners for _ in learner.prior_weights]
     quick, slow = np.zeros((2, *scores[0].shape))
     for weight, array, is_slow in zip(weights[:-1], scores[:-1], are_slow, strict=True):
         (slow if is_slow else quick)[:] += weight * array
-    cascade = None
-    if any(are_slow):
+    fused, cascade = quick + slow, None
+    if rows.several_labels:
+        slopes, offsets = platt_scaling(fused, for_length, rows.labels, importance)
+        calibration = replace(calibration, slopes=slopes, offsets=offsets)
+        chances = rule.probabilities(calibration.fitted(fused, for_length))
+        rule = SeveralLabels(best_thresholds(chances, rows.labels, importance))
+    elif any(are_slow):  # with several labels, the quick terms are seldom sure of them all
+        scales = for_length * doubts
         cascade = fit_cascade(quick, slow, calibration.offsets, scales, rows.labels, importance)
-    fused = cascade.joined(quick, slow, cascade.doubts(quick)[:, None]) if cascade else quick + slow
-    probabilities = softmax((fused + calibration.offsets) * scales[:, None])
-    right = probabilities.argmax(axis=1) == rows.labels
-    acceptance = proven_precisions(probabilities.max(axis=1), right, rows.twins, rows.units)
-    return Calibrated(np.split(weights, edges)[:-1], calibration, acceptance, cascade)
+    if cascade:
+        fused = cascade.joined(quick, slow, cascade.doubts(quick)[:, None])
+    logits = rule.towards_doubt(calibration.fitted(fused, for_length), doubts[:, None])
+    answers, confidence = rule.decide(rule.probabilities(logits))
+    acceptance = proven_precisions(
+        confidence, are_right(answers, rows.labels), rows.twins, rows.units
+    )
+    return Calibrated(np.split(weights, edges)[:-1], calibration, rule, acceptance, cascade)
+
+
+def _with_familiarity(
+    calibration: Calibration, job: Job, parts: dict[int, Examples]
+) -> tuple[Calibration, np.ndarray, np.ndarray]:
+    """Also returns the `factors` of each fold's held-out part, by that fold's training text."""
+    slots = len(calibration.pair_counts)
+    own = [(part.texts, count_pairs(job.folds[n].train.texts, slots)) for n, part in parts.items()]
+    familiarity = np.concatenate([familiarities(texts, counts) for texts, counts in own])
+    mean = float(familiarity.mean())
+    shortfall = shortfalls(familiarity, mean, Examples.joined(list(parts.values())).texts)
+    # A few rows have no far quantile, and rows that are all alike have no spread.
+    largest = max(np.quantile(shortfall, _USUAL_QUANTILE), 2.5 * shortfall.std(), 8.0)
+    calibration = replace(calibration, mean_familiarity=mean, largest_shortfall=float(largest))
+    factors = [replace(calibration, pair_counts=counts).factors(texts) for texts, counts in own]
+    for_length, doubts = np.hstack(factors)
+    return calibration, for_length, doubts
 
 
 def proven_precisions(
@@ -141,6 +160,7 @@ def _unfitted(examples: Examples, offsets: np.ndarray) -> Calibration:
         class_shares=np.empty(0),
         stock_answers=StockAnswers.among(examples[:0], len(offsets)),
         offsets=offsets,
+        slopes=np.ones(len(offsets)),
         typical_length=1.0,
         length_exponent=0.0,
         longest_length=float(_LENGTH_ALLOWANCE * usual),
@@ -160,7 +180,7 @@ def _scored_part(held_out: Examples, job: Job) -> Examples:
 
 def _importance(rows: Examples, job: Job) -> np.ndarray:
     """How much each row counts as evidence. They add up to the number of rows."""
-    importance = rows.weights * job.class_weights[rows.labels] ** (_POWER_OF_CLASS_WEIGHTS - 1)
+    importance = rows.weights * job.class_weights[rows.strata] ** (_POWER_OF_CLASS_WEIGHTS - 1)
     if job.long_documents:  # as in training, an author who wrote more counts no more
-        importance /= np.bincount(rows.labels)[rows.labels]
+        importance /= np.bincount(rows.strata)[rows.strata]
     return importance / importance.mean()

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.examples import Examples
+from ceclcnn.networks.losses import losses_of
 from ceclcnn.networks.runtime import computing
 from ceclcnn.pretrained.encoder import Encoder, round_to_half
 from ceclcnn.progress import tracked
@@ -56,9 +56,8 @@ def fine_tune(
     # On standardised vectors one learning rate suits the head of any encoder.
     centre, spread = last_means.mean(0), last_means.var(0, correction=0).mean().sqrt() + 1e-3
     encoder, upper = encoder.tunable(tuning.frozen_layers)
-    shares = np.bincount(pieces.labels, pieces.weights, classes) + 1
     head = nn.Parameter(centre.new_zeros(encoder.size, classes))
-    bias = nn.Parameter(centre.new_tensor(np.log(shares / shares.sum())))
+    bias = nn.Parameter(centre.new_tensor(pieces.prior_logits(classes, smoothing=1)))
     learnt = nn.ParameterList([*upper, head, bias]).requires_grad_()
     optimiser = torch.optim.AdamW([{"params": upper}, {"params": [head, bias]}], fused=True)
 
@@ -72,12 +71,8 @@ def fine_tune(
         batch = pieces[batches[step]]
         with hardware.seeded(tuning.seed, step), hardware.autocast():
             vectors = encoder.vectors(batch.texts)
-        losses = functional.cross_entropy(
-            (vectors.means(-1) - centre) / spread @ head + bias,
-            torch.tensor(batch.labels, device=head.device),
-            reduction="none",
-            label_smoothing=_LABEL_SMOOTHING,
-        )
+        logits = (vectors.means(-1) - centre) / spread @ head + bias
+        losses = losses_of(logits, batch.labels, _LABEL_SMOOTHING)
         optimiser.zero_grad()
         (losses @ losses.new_tensor(batch.weights) / len(batch)).backward()
         if not nn.utils.clip_grad_norm_(learnt.parameters(), 1.0).isfinite():

@@ -18,8 +18,10 @@ from ceclcnn.glyphs.fonts import Font
 from ceclcnn.model import Model, Provenance
 from ceclcnn.reading.reading import Reading
 from ceclcnn.recipes import BASELINE
+from ceclcnn.rules import totals
 from ceclcnn.schema import Label
 from ceclcnn.settings import Settings
+from ceclcnn.sources.corpus import labels_in
 from ceclcnn.sources.splits import draw_folds, scorable
 from ceclcnn.training.calibrating import calibrate
 from ceclcnn.training.checkpoint import Checkpoints
@@ -51,7 +53,10 @@ class Fit:
         checkpoints: Checkpoints | None = None,
     ) -> None:
         rows = corpus[corpus["split"] != "test"]
-        self.settings, self.classes = settings, classes or sorted(rows["label"].unique())
+        self.settings, self.classes = (
+            settings,
+            classes or [*labels_in(corpus if "labels" in rows else rows)],
+        )
         examples, class_weights = self._weighted(rows)
         self.reading = Reading()
         if settings.recipe.reads_variants:
@@ -95,15 +100,17 @@ class Fit:
         labels = list(map(str, self.classes))
         examples = Examples.of(rows, labels)
         class_weights = _class_weights(examples, labels, self.settings)
-        weights = examples.weights * class_weights[examples.labels]
+        weights = examples.weights * class_weights[examples.strata]
         return replace(examples, weights=weights / weights.mean()), class_weights
 
     def _held_out(self, rows: pd.DataFrame, examples: Examples) -> list[np.ndarray]:
         """Which rows each fold holds out."""
         validation = (rows["split"] == "val").to_numpy()
-        of_class = np.bincount(examples.labels[validation], minlength=len(self.classes))
+        of_class = totals(examples.labels[validation], len(self.classes))
         windows = np.maximum(1, examples.texts.lengths // WINDOW).sum()
-        few = of_class.sum() < _ENOUGH_VALIDATION_ROWS and windows < _MOST_WINDOWS_TO_CROSS_VALIDATE
+        few = (
+            validation.sum() < _ENOUGH_VALIDATION_ROWS and windows < _MOST_WINDOWS_TO_CROSS_VALIDATE
+        )
         rare = self.settings.class_weight and of_class.min() < _ENOUGH_OF_A_WEIGHTED_CLASS
         if not (self.settings.recipe.cross_validates and (few or rare)):
             return [validation]
@@ -115,6 +122,7 @@ class Fit:
         return Model(
             classes=self.classes,
             reading=knowing(self.reading, examples),
+            rule=self._calibrated.rule,
             terms=[learner.learn(examples, new, weights) for learner, weights in weighted],
             calibration=self._calibrated.calibration_for(examples),
             cascade=self._calibrated.cascade,
@@ -136,6 +144,11 @@ def baseline_settings(settings: Settings) -> Settings:
 
 
 def _class_weights(examples: Examples, labels: list[str], settings: Settings) -> np.ndarray:
+    if settings.class_weight and examples.several_labels:
+        raise CeclcnnError(
+            "class_weight is for one label a text. With several, each label already gets the "
+            "threshold that suits its rarity; leave it out"
+        )
     if settings.class_weight == "balanced":
         return 1 / np.bincount(examples.labels, examples.weights)
     given = settings.class_weight or {}

@@ -23,6 +23,10 @@ def fit_weights(
 
     The weighted sum, times exp(exponent × `log_lengths`), is then calibrated.
     """
+    if labels.ndim == 2:  # each of several labels is a choice between "no" and "yes"
+        importance, log_lengths = (x.repeat(labels.shape[1]) for x in (importance, log_lengths))
+        scores = [np.pad(each.reshape(-1, 1), ((0, 0), (1, 0))) for each in scores]
+        labels = labels.ravel().astype(int)
     parts, rows = np.stack(scores, axis=-1, dtype=np.float64), np.arange(len(labels))
     parts *= priors
     penalties = np.array([_REGULARISATION_OF_DOUBT] + [_REGULARISATION] * (len(priors) + 1))

@@ -29,6 +29,8 @@ _KNOWN_CHARACTERS = 10_000_000
 def choose_reading(examples: Examples, classes: int, fonts: list[Font]) -> Reading:
     """Its proofreader has yet to count the n-grams of all the text; see `knowing`."""
     trial = _sample(examples, _TRIAL_CHARACTERS).sample(_TRIAL_TEXTS)
+    if trial.several_labels:  # one of them shows well enough whether a difference matters
+        trial = replace(trial, labels=trial.labels.argmax(axis=1))
     reading = Reading()
     right = _right_answers(reading, trial, classes, fonts)
 

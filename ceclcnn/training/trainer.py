@@ -5,10 +5,10 @@ import math
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.examples import Examples
+from ceclcnn.networks.losses import hits_of, losses_of
 from ceclcnn.networks.network import Network, with_blank
 from ceclcnn.progress import log, tracked
 from ceclcnn.training.batches import Batches
@@ -81,11 +81,8 @@ class Trainer:
     def _loss_and_hits(
         self, logits: Tensor, examples: Examples, smoothing: float = 0.0
     ) -> tuple[Tensor, Tensor]:
-        labels = self.network.tensor(examples.labels)
-        losses = functional.cross_entropy(
-            logits, labels, reduction="none", label_smoothing=smoothing
-        )
-        return losses @ losses.new_tensor(examples.weights), logits.argmax(1) == labels
+        losses = losses_of(logits, examples.labels, smoothing)
+        return losses @ losses.new_tensor(examples.weights), hits_of(logits, examples.labels)
 
     def _learning_rate(self, step: int) -> float:
         rising = (step + 1) / (_WARM_UP_SHARE * self.batches.steps)
@@ -93,7 +90,7 @@ class Trainer:
         return self.plan.learning_rate * min(1, rising, falling)
 
     def _check_finite(self, loss: float, step: int) -> None:
-        if not loss < _RUNAWAY_LOSS * math.log(self.network.architecture.classes):
+        if not loss < _RUNAWAY_LOSS * math.log(max(2, self.network.architecture.classes)):
             raise CeclcnnError(
                 f"training diverged at step {step + 1} (the loss is {loss:.3g}); "
                 f"lower learning_rate from {self.plan.learning_rate:g}"

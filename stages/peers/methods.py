@@ -17,7 +17,7 @@ def train(program: str, options: Options, rows: pd.DataFrame, seed: int) -> Pred
     """Learn all the `rows`. Our own models also read their splits, to tune themselves."""
     if program == "ceclcnn":
         model = Fit(rows, settings_from(**options | {"seed": seed})).model
-        return lambda new: np.array(model.labels)[model.ranked(normalised_spans(new))[0][:, 0]]
+        return lambda new: np.array(model.labels)[model.answers(normalised_spans(new))[0]]
     texts, labels = rows["text"].tolist(), rows["label"].tolist()
     if program == "fasttext":
         return FastText(**options).fit(texts, labels).predict

@@ -15,8 +15,9 @@ from ceclcnn.training.fit import Fit
 
 
 def evaluation_of(predicted, truth=1, **columns):
-    answers = {"predicted": np.array(predicted, int), "truth": truth, "unit": range(len(predicted))}
-    return Evaluation([*"abcde"], pd.DataFrame(answers | columns))
+    answers, predicted = {"unit": range(len(predicted))} | columns, np.array(predicted, int)
+    truth = np.broadcast_to(truth, len(predicted))
+    return Evaluation([*"abcde"], truth, predicted, pd.DataFrame(answers, range(len(truth))))
 
 
 def test_scores_equal_scikit_learns():

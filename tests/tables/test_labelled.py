@@ -91,7 +91,7 @@ def test_invisible_characters_make_no_class_of_their_own(saved, labelled):
     assert list(labelled(path)["label"]) == ["配送"] * 4 + ["👩\u200d🍳"]
 
 
-@pytest.mark.parametrize("option", ["label_column", "group_column", "split_column"])
+@pytest.mark.parametrize("option", ["group_column", "split_column"])
 def test_a_second_column_is_never_ignored(saved, labelled, option):
     with pytest.raises(CeclcnnError, match="just one of 'a', 'b'"):
         labelled(saved("a.csv", "text,a,b\n猫,0,1\n"), **{option: ["a", "b"]})

@@ -63,9 +63,9 @@ def test_a_fasttext_label_may_stand_first_or_last(saved, whole):
     assert frame.to_numpy().tolist() == [["01", "猫 だ"], ["NA", "犬"], ["", "鮫"]]
 
 
-def test_two_fasttext_labels_are_refused(saved, whole):
-    with pytest.raises(CeclcnnError, match="row 1 has the labels 'a', 'b'"):
-        whole(saved("a.txt", "__label__a __label__b 猫\n"))
+def test_several_fasttext_labels_are_a_list(saved, whole):
+    frame = whole(saved("a.txt", "__label__a __label__b 猫\n__label__a,b,__label__c 犬\n"))
+    assert list(map(json.loads, frame["label"])) == [["a", "b"], ["a,b", "c"]]
 
 
 def test_an_array_numbers_its_objects_and_names_a_bad_line(saved, whole):

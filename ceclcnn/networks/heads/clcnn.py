@@ -36,6 +36,7 @@ class ClcnnHead(Head):
 
     def __init__(self, architecture: Architecture) -> None:
         super().__init__(architecture)
+        self.several_labels = architecture.several_labels
         self.float32_only = architecture.float32_only
         self.stride = 3 if self.chunk >= self.shortest_strided_chunk else 1
         self.pool = self.stride if self.pools else 1
@@ -65,19 +66,27 @@ class ClcnnHead(Head):
         return self._chunk_logits(tables, chunks, *self._folded_top())
 
     def read(self, tables: Tensor, texts: Spans) -> Tensor:
-        """The log of the mean probability over every window, at stride 1 (section 3.1)."""
+        """The log of the mean probability over every window, at stride 1 (section 3.1).
+
+        With several labels it is the log-odds of each one's mean.
+        """
         weight, bias = self._folded_top()
         scores = tables.new_zeros(len(texts), len(bias))
         short = np.flatnonzero(texts.lengths <= self.chunk)
         for start in range(0, len(short), _CHUNKS_A_PASS):
             part = short[start : start + _CHUNKS_A_PASS]
-            scores[part] = self._chunk_logits(tables, texts[part], weight, bias).log_softmax(1)
+            scores[part] = self._chunk_logits(tables, texts[part], weight, bias)
+        scores = scores if self.several_labels else scores.log_softmax(1)
         windows = texts.lengths - self.chunk + 1
         quick = not (self.float32_only or torch.is_grad_enabled()) and has_bfloat16(tables.device)
         rounded = (windows >= _FEWEST_ROUNDED_WINDOWS) & quick
         for chosen, dtype in (rounded, torch.bfloat16), (~rounded, torch.float32):
             if len(long := np.flatnonzero(chosen & (windows > 1))):
-                scores[long] = self._slide(tables, texts[long], weight, bias, dtype).log().float()
+                means = self._slide(tables, texts[long], weight, bias, dtype)
+                logits = means.logit(1e-15) if self.several_labels else means.log()
+                scores = scores.index_put(
+                    (torch.tensor(long, device=scores.device),), logits.float()
+                )
         return scores
 
     @torch.no_grad()
@@ -131,7 +140,10 @@ class ClcnnHead(Head):
             stretch = rows[first : first + step + self.chunk - 1]
             logits = self._window_logits(tables, stretch, weight, bias, dtype)
             of_text = torch.from_numpy(owners[inside]).to(sums.device)
-            sums.index_add_(0, of_text, logits[starts[inside] - first].double().softmax(1))
+            logits = logits[starts[inside] - first].double()
+            sums.index_add_(
+                0, of_text, logits.sigmoid() if self.several_labels else logits.softmax(1)
+            )
         return (sums / torch.from_numpy(counts).to(sums.device)[:, None]).clamp_min(1e-300)
 
     def _window_logits(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ceclcnn.errors import CeclcnnError
 from ceclcnn.examples import Examples
 from ceclcnn.recipes import EnsembleRecipe
 from ceclcnn.spans import Spans
@@ -13,6 +14,10 @@ from ceclcnn.training.learners.learner import Job, Learner, learner_of
 class EnsembleLearner(Learner):
     def __init__(self, recipe: EnsembleRecipe, job: Job) -> None:
         super().__init__(recipe, job)
+        if job.examples.several_labels:
+            raise CeclcnnError(
+                f"{job.settings.model} learns one label a text; choose another model"
+            )
         self.prior_weights = [1.0]
         self.members = [learner_of(member, job) for member in recipe.members]
 

@@ -103,6 +103,7 @@ class NetworkLearner(Learner):
             classes=self.job.classes,
             chunk=self.plan.chunk,
             characters=len(alphabet),
+            several_labels=self.job.examples.several_labels,
             float32_only=self.settings.training.precision == "float32",
         )
         with seeded(self.settings.seed):

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ceclcnn.examples import Examples
-from ceclcnn.ngrams.evidence import class_evidence, sharpened
+from ceclcnn.ngrams.evidence import class_evidence, label_evidence, sharpened
 from ceclcnn.ngrams.features import Features
 from ceclcnn.ngrams.svm import Linear, Rows, search_svm, solve_svm
 from ceclcnn.progress import log
@@ -45,8 +45,9 @@ class NgramsLearner(Learner):
         self.prior_weights = [recipe.prior_weight]
         if recipe.naive_bayes:
             self.prior_weights.append(_PRIOR_WEIGHT_OF_EVIDENCE)
+            evenly = job.long_documents and not job.examples.several_labels
             # The evidence is relative to the classes' shares, so a third part puts them back.
-            self.prior_weights += [] if job.long_documents else [_PRIOR_WEIGHT_OF_SHARES]
+            self.prior_weights += [] if evenly else [_PRIOR_WEIGHT_OF_SHARES]
 
     def tune(self) -> None:
         counted = [self._count(fold.train) for fold in self.job.folds]
@@ -85,9 +86,10 @@ class NgramsLearner(Learner):
         features, frequencies = Features.fit(examples.texts, most=most)
         beside_svm = []
         if self.recipe.naive_bayes:
-            evidence = class_evidence(frequencies, labels, weights)
-            features = sharpened(features, frequencies, evidence, labels)
-            shares = np.log(np.bincount(labels, weights) / weights.sum())
+            count = label_evidence if examples.several_labels else class_evidence
+            evidence, divergence = count(frequencies, labels, weights)
+            features = sharpened(features, frequencies, divergence)
+            shares = examples.prior_logits(self.job.classes)
             beside_svm = [
                 Linear(evidence, np.zeros_like(shares)),
                 Linear(np.broadcast_to(np.float32(0), evidence.shape), shares),
@@ -109,6 +111,6 @@ def _sampled(examples: Examples) -> Examples:
         return examples
     log.info("the n-gram model learns from %d of %d characters", MOST_CHARACTERS, total)
     shuffled = np.random.default_rng(0).permutation(len(examples))
-    by_class = shuffled[np.argsort(examples.labels[shuffled], kind="stable")]
-    in_turn = by_class[np.argsort(count_up(np.bincount(examples.labels)), kind="stable")]
+    by_class = shuffled[np.argsort(examples.strata[shuffled], kind="stable")]
+    in_turn = by_class[np.argsort(count_up(np.bincount(examples.strata)), kind="stable")]
     return examples[in_turn[np.cumsum(examples.texts.lengths[in_turn]) <= MOST_CHARACTERS]]

@@ -18,6 +18,7 @@ from ceclcnn.pretrained.encoder import Encoder, Vectors
 from ceclcnn.pretrained.kernels import Bags, Kernel, Readout, solve_ridge
 from ceclcnn.progress import log
 from ceclcnn.recipes import KernelRecipe, PretrainedRecipe
+from ceclcnn.rules import indicators
 from ceclcnn.spans import Spans
 from ceclcnn.terms.pretrained import PretrainedTerm, Scorer, scores_of
 from ceclcnn.terms.term import WeightedTerm
@@ -90,7 +91,7 @@ class PretrainedLearner(Learner):
         pieces = replace(examples[tokenised.owners], texts=tokenised.pieces)
         weights = pieces.weights
         if self.job.long_documents:  # an author who wrote more is no likelier to be asked for
-            weights = weights / np.bincount(pieces.labels)[pieces.labels]
+            weights = weights / np.bincount(pieces.strata)[pieces.strata]
         return replace(pieces, weights=weights / weights.mean())[generator.permutation(len(pieces))]
 
     @computing(gradients=False)
@@ -128,13 +129,14 @@ class PretrainedLearner(Learner):
         pieces = pieces[: _fitting(pieces, MOST_KERNEL_TOKENS)]
         order, bags = self._bags(tuned.encoder, pieces)
         classes, scorers = self.job.classes, [Scorer([], tuned.head, tuned.bias)]
-        targets = tuned.head.new_tensor(np.eye(classes, dtype=np.float32)[pieces.labels[order]])
+        targets = tuned.head.new_tensor(indicators(pieces.labels[order], classes))
         weights = targets.new_tensor(pieces.weights[order])
+        even = 1 / 2 if pieces.several_labels else 1 / classes
         for regression in self.recipe.regressions:
             own, gram = [bags[each] for each in regression.kernels], _square(weights)
             for kernel, anchors in own:
                 kernel.add_gram(gram, anchors, 1 / len(own))
-            coefficients = solve_ridge(gram, targets - 1 / classes, weights, regression.penalty)
+            coefficients = solve_ridge(gram, targets - even, weights, regression.penalty)
             readouts = [Readout(*each, coefficients / len(own)).compacted() for each in own]
             intercept = coefficients.sum(0).cpu().numpy()
             scorers.append(Scorer(readouts, torch.zeros_like(tuned.head), intercept))
