@@ -36,7 +36,7 @@ class FastText:
         import fasttext
 
         numbers, self.classes = pd.factorize(pd.Series(labels))
-        lines = [f"__label__{n} {_spaced(text)}\n" for n, text in zip(numbers, texts, strict=True)]
+        lines = [f"__label__{n} {spaced(text)}\n" for n, text in zip(numbers, texts, strict=True)]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "train.txt"
             # It reads the file in order, and a corpus is often in class order.
@@ -47,8 +47,8 @@ class FastText:
 
     def predict(self, texts: list[str]) -> list[str]:
         names = {f"__label__{number}": label for number, label in enumerate(self.classes)}
-        return [names[best] for (best,) in self.model.predict(list(map(_spaced, texts)))[0]]
+        return [names[best] for (best,) in self.model.predict(list(map(spaced, texts)))[0]]
 
 
-def _spaced(text: str) -> str:
+def spaced(text: str) -> str:
     return " ".join(text.replace(" ", "▁").replace("\n", "␊"))

@@ -17,7 +17,7 @@ stages:
     outs:
       - ${study.data}/settings: {cache: false}
 
-  ingest:
+  ingest: &ingest
     matrix:
       dataset: ${peers.datasets}
     wdir: ../..
@@ -98,6 +98,24 @@ stages:
     matrix:
       method: ${peers.piloted}
       dataset: ${peers.datasets}
+
+  ingest-labels:
+    <<: *ingest
+    matrix:
+      dataset: ["${peers.several_labels.dataset}"]
+
+  run-labels:
+    foreach: ${peers.several_labels.methods}
+    do:
+      wdir: ../..
+      cmd: >-
+        python -m stages.peers.several_labels ${study.data}/${peers.several_labels.dataset}/corpus.parquet
+        ${study.data}/settings/${key}-labels.json ${study.results}/labels/${key}.json
+      deps:
+        - ${study.data}/${peers.several_labels.dataset}/corpus.parquet
+        - ${study.data}/settings/${key}-labels.json
+      outs:
+        - ${study.results}/labels/${key}.json: *in_git
 
   summary:
     wdir: ../..

@@ -71,3 +71,27 @@ peers:
       few:
         - {rate: 0.00002, iterations: 5}
         - {rate: 0.0001, iterations: 5}
+
+  several_labels:          # at full size, by micro and macro F1
+    dataset: unsmile
+    methods:
+      max: {program: ceclcnn, grid: *max}
+      plus: {program: ceclcnn, grid: *plus}
+      svm: {program: ceclcnn, grid: *svm}
+      svms:
+        program: svms
+        grid:
+          - {C: 0.1}
+          - {C: 0.3}
+          - {C: 1}
+          - {C: 3}
+          - {C: 0.1, class_weight: balanced}
+          - {C: 0.3, class_weight: balanced}
+          - {C: 1, class_weight: balanced}
+      fasttext:
+        program: fasttext
+        grid:
+          - {epoch: 10, lr: 0.5, wordNgrams: 2}
+          - {epoch: 25, lr: 0.2, wordNgrams: 2}
+          - {epoch: 25, lr: 0.5, wordNgrams: 2}
+          - {epoch: 25, lr: 0.5, wordNgrams: 3}

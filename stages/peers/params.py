@@ -31,7 +31,18 @@ class Method(Strict):
     few: list[Options]
 
 
+class LabelsMethod(Strict):
+    program: Literal["ceclcnn", "svms", "fasttext"]
+    grid: list[Options]
+
+
+class SeveralLabels(Strict):
+    dataset: Name
+    methods: dict[Name, LabelsMethod]
+
+
 class Study(Strict):
+    several_labels: SeveralLabels
     datasets: list[Name]
     draws: list[int]
     sizes: Sizes

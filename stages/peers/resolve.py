@@ -3,7 +3,7 @@ from pathlib import Path
 from ceclcnn.outputs import write_json
 from ceclcnn.settings import settings_from
 from stages.paper.resolve import resolved
-from stages.peers.params import Method, Options, read_study
+from stages.peers.params import LabelsMethod, Method, Options, read_study
 from stages.runner import run
 
 _PEERS_REVISION = 1
@@ -17,9 +17,12 @@ def resolve(folder: Path) -> None:
         for size, grid in ("full", method.full), ("few", method.few):
             plan = {"program": method.program, "grid": grid, "sizes": study.sizes.model_dump()}
             write_json(folder / f"{name}-{size}.json", plan | _revisions(method, grid))
+    for name, own in study.several_labels.methods.items():
+        plan = own.model_dump() | {"sizes": study.sizes.model_dump()}
+        write_json(folder / f"{name}-labels.json", plan | _revisions(own, own.grid))
 
 
-def _revisions(method: Method, grid: list[Options]) -> dict[str, object]:
+def _revisions(method: Method | LabelsMethod, grid: list[Options]) -> dict[str, object]:
     ours = grid if method.program == "ceclcnn" else []
     return {"revision": _PEERS_REVISION, "recipes": [resolved(settings_from(**o)) for o in ours]}
 

@@ -32,23 +32,23 @@ def train_and_score(
     train_rows, validation, test = (rows[rows["split"] == s] for s in ("train", "val", "test"))
 
     scores = [0.0]
-    with _timed(record, "tuning"):
+    with timed(record, "tuning"):
         if pilots:
             each = [json.loads(path.read_bytes())["validation"] for path in pilots.glob("*.json")]
             scores = np.mean(each, axis=0).tolist()
         elif len(grid) > 1:
             scores = [trial(program, options, train_rows, validation, seed) for options in grid]
     record["settings"] = grid[int(np.argmax(scores))]
-    with _timed(record, "training"):
+    with timed(record, "training"):
         predict = train(program, record["settings"], rows[rows["split"] != "test"], seed)
     predict(train_rows["text"].tolist()[:32])  # the first call fills caches
-    with _timed(record, "prediction"):
+    with timed(record, "prediction"):
         record["accuracy"] = round(accuracy(predict, test), 6)
     write_json(result, record | {"learnt_rows": len(rows) - len(test), "test_rows": len(test)})
 
 
 @contextmanager
-def _timed(record: dict[str, Any], name: str) -> Iterator[None]:
+def timed(record: dict[str, Any], name: str) -> Iterator[None]:
     """CPU seconds count every thread, and change little when other work shares the machine."""
     cpu, wall = time.process_time(), time.perf_counter()
     yield

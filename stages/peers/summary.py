@@ -26,6 +26,10 @@ def summary(results: Path, folder: Path) -> None:
         }
         for size, table in cells.items()
     }
+    for path in sorted(results.glob("labels/*.json")):
+        found = json.loads(path.read_bytes())
+        own = {name: round(found[name], 4) for name in ("micro_f1", "macro_f1")}
+        scores.setdefault(study.several_labels.dataset, {})[path.stem] = own
     write_json(folder / "scores.json", scores)
     write_bytes(folder / "chart.png", accuracy_and_cost(study, cells))
     write_text(folder / "report.md", render_report(study, cells, runs))
