@@ -5,12 +5,14 @@ It needs Debian's packages tesseract-ocr-jpn and fonts-noto-cjk.
 
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from benchmarks.timing import print_table
 from ceclcnn.analysis.alterations import accuracy_on, accuracy_when_altered
+from ceclcnn.analysis.evaluation import Evaluation
 from ceclcnn.examples import Examples
 from ceclcnn.settings import Settings
 from ceclcnn.text import normalise
@@ -33,12 +35,16 @@ def main(datasets: list[str], model: str = Settings.model, scan: bool = True) ->
                 Fit(corpus, each).model for each in (settings, baseline_settings(settings))
             )
             test = corpus[corpus["split"] == "test"]
+            examples = Examples.of(test, ours.labels)
+            unproofed = replace(ours, reading=replace(ours.reading, proofreader=None))
+            without, own = (Evaluation.of(each, examples).accuracy for each in (unproofed, ours))
+            cost = f"{100 * (without - own):.1f}"
+            yield [name, "none: the mending of look-alikes itself", f"{len(test):,}", cost, ""]
             tables = [accuracy_when_altered(ours, svm, test)]
             if scan:
                 scans = {
                     kind: read_back(test["text"].tolist(), *how) for kind, how in SCANS.items()
                 }
-                examples = Examples.of(test, ours.labels)
                 tables.append(accuracy_on(scans, examples, {"": ours, "baseline_": svm}))
             for row in (row for table in tables for row in table.itertuples()):
                 costs = row.clean - row.altered, row.baseline_clean - row.baseline_altered

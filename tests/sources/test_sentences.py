@@ -1,6 +1,6 @@
 import pytest
 
-from ceclcnn.sources.sentences import HotelReviews, Intentions, OffensiveComments
+from ceclcnn.sources.sentences import HotelReviews, Intentions, OffensiveComments, Unsmile
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,10 @@ def test_class_names_follow_the_makers_numbers(mirror):
     assert reviews["朝食は普通でした。"] == "neutral"
     assert utterances["미얀마 체감온도가 몇도니"] == "question"
     assert utterances["세무사 메일 검색해"] == "command"
+
+
+def test_unsmile_has_ten_labels_and_some_texts_have_several(mirror):
+    rows = Unsmile().rows()
+    assert rows["split"].value_counts().to_dict() == {"train": 15_005, "test": 3_737}
+    assert rows["labels"].explode().nunique() == 10 and rows["labels"].map(len).max() > 1
+    assert all(len(labels) == 1 for labels in rows["labels"] if "clean" in labels)
