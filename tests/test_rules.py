@@ -16,7 +16,7 @@ from ceclcnn.training.thresholds import best_thresholds, platt_scaling
 PROBES, ANSWERS = ["あ鮫の松", "のあい", "お痛の"], [[1, 0, 1], [0, 0, 0], [0, 1, 0]]
 
 
-@pytest.mark.parametrize("name", ["ceclcnn-plus", "ngram-svm"])
+@pytest.mark.parametrize("name", ["ceclcnn-plus", "ceclcnn-max", "ngram-svm"])
 def test_a_matrix_in_gives_a_matrix_out(name, tagged, tmp_path):
     Classifier(name, epochs=8).fit(*tagged).save(tmp_path / "model")
     model = Classifier.load(tmp_path / "model")

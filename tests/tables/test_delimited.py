@@ -116,7 +116,7 @@ def test_a_stated_delimiter_is_obeyed(saved, whole, first):
     ],
 )
 def test_a_file_with_no_header_is_read_by_numbers(samples, labelled, name, text, label, first):
-    columns = {"text_column": [text], "label_column": [label]}
+    columns = {"text_column": [text], "label_column": [label], "label_separator": ""}
     rows = labelled(samples / name, no_header=True, **columns)
     assert len(rows) == 20
     assert rows.iloc[0].tolist() == ["row 1", "荷物がまだ届きません", first]

@@ -111,15 +111,15 @@ def test_the_model_does_not_depend_on_the_number_of_jobs(samples, tmp_path):
 
 
 def test_failed_training_loses_neither_the_old_model_nor_the_input(samples, write):
-    old, unlabelled = (
-        write("old", "old.model"),
-        write("id,word,left,target,right,sense\n1,a,,a,,\n", "a.csv"),
-    )
+    unlabelled = write("id,word,left,target,right,sense\n1,a,,a,,\n", "a.csv")
+    old = unlabelled.with_name("old.model")
+    run("train", samples / "senses.csv", "--output", old)
+    before = old.read_bytes()
     result = run("train", unlabelled, "--output", old)
     assert "no instance has a sense" in result.output
-    assert old.read_text() == "old"
+    assert old.read_bytes() == before
     assert "one of the input files" in run("train", unlabelled, "--output", unlabelled).output
-    assert "not a ceclcnn model" in run("predict", old, samples / "new.csv").output
+    assert "not a ceclcnn model" in run("predict", unlabelled, samples / "new.csv").output
 
 
 def test_a_short_key_is_read_in_shift_jis_or_in_a_named_encoding(tmp_path):
