@@ -16,7 +16,7 @@ from ceclcnn.training.thresholds import best_thresholds, platt_scaling
 PROBES, ANSWERS = ["あ鮫の松", "のあい", "お痛の"], [[1, 0, 1], [0, 0, 0], [0, 1, 0]]
 
 
-@pytest.mark.parametrize("name", ["ceclcnn-plus", "ceclcnn-max", "ngram-svm"])
+@pytest.mark.parametrize("name", ["ceclcnn-plus", "ngram-svm"])
 def test_a_matrix_in_gives_a_matrix_out(name, tagged, tmp_path):
     Classifier(name, epochs=8).fit(*tagged).save(tmp_path / "model")
     model = Classifier.load(tmp_path / "model")
@@ -27,6 +27,17 @@ def test_a_matrix_in_gives_a_matrix_out(name, tagged, tmp_path):
     # Far longer than training's texts: the same labels, and no faith in them.
     assert model.predict(["の鮫あ" * 30]).tolist() == [[1, 0, 0]]
     assert not model.accepts(["の鮫あ" * 30], 0.9).any()
+
+
+def test_the_encoder_finds_several_labels_in_words_that_training_never_saw(downloaded):
+    downloaded(None)
+    foods, pets = ["寿司", "パン", "牛乳", "カレー", "りんご"], ["犬", "猫", "馬", "うさぎ", "象"]
+    texts = [f"{a}と{b}" for a in [*foods, "机"] for b in [*pets, "窓"]]
+    y = [[a != "机", b != "窓"] for a in [*foods, "机"] for b in [*pets, "窓"]]
+    model = Classifier("ceclcnn-max", epochs=1).fit(texts, y)
+    food, animal = model.predict_proba(["ピザと窓", "机とライオン"])
+    assert food[0] > animal[0] and animal[1] > food[1]
+    assert model.score(texts, y) > 0.9
 
 
 def test_the_papers_model_learns_them_and_slides_over_a_longer_text(tagged):

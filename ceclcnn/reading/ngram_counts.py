@@ -30,7 +30,8 @@ class NgramCounts:
     def of(self, *characters: np.ndarray) -> np.ndarray:
         """The counts of n-grams, given as an array of code points for each of their places."""
         index, counts = self._table
-        return counts[index.get_indexer(reduce(lambda key, more: key << 21 | more, characters))]
+        keys = reduce(lambda key, more: key << 21 | more, characters)
+        return counts[index.get_indexer(keys.ravel())].reshape(keys.shape)
 
     def probability(self, *characters: np.ndarray) -> np.ndarray:
         """Of the last character after the others. The less these were seen, the less they count."""

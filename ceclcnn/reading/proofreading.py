@@ -50,48 +50,38 @@ class Proofreader:
         rows, columns = np.nonzero(likeness >= _LEAST_LIKENESS)
         places, others = places[rows], nearest[rows, columns].astype(np.int64)
         costs = _COST_OF_UNLIKENESS * (1 - likeness[rows, columns])
-        # Nearly all candidates fail the first, cheap part of the first test.
-        for test in self._joins_a_neighbour, self._gains_support:
-            passed = test(line, places, others)
-            places, others, costs = places[passed], others[passed], costs[passed]
-            if not len(places):
-                return places
-        gains = self._fit(line, places, others) - self._fit(line, places, line[places]) - costs
+        # Nearly all candidates fail this cheap part of the first test.
+        joins = self._known_pairs(np.stack([line[places - 1], others, line[places + 1]])) > 0
+        places, others, costs = places[joins], others[joins], costs[joins]
+        # (5 characters, as written and as changed, candidates): a look-up costs much a call.
+        stretches = line[np.arange(-2, 3)[:, None, None] + np.stack([places, places])]
+        stretches[2, 1] = others
+        gains_support = np.diff(self._support(stretches), axis=0)[0] >= _LEAST_SUPPORT_GAINED
+        if not gains_support.any():
+            return places[:0]
+        places, others = places[gains_support], others[gains_support]
+        gains = np.diff(self._fit(stretches[..., gains_support]), axis=0)[0] - costs[gains_support]
         best = np.zeros(len(line))
         np.maximum.at(best, places, gains)
         chosen = (gains == best[places]) & (gains > best[places - 1]) & (gains >= best[places + 1])
         line[places[chosen]] = others[chosen]
         return places[chosen]
 
-    def _joins_a_neighbour(
-        self, line: np.ndarray, places: np.ndarray, others: np.ndarray
-    ) -> np.ndarray:
-        return self._known_pairs(line[places - 1], others, line[places + 1]) > 0
+    def _support(self, stretches: np.ndarray) -> np.ndarray:
+        """How many known pairs and triples cover the middle of each stretch."""
+        triples = self.counts.of(stretches[:3], stretches[1:4], stretches[2:]) > 0
+        return triples.sum(axis=0) + self._known_pairs(stretches[1:4])
 
-    def _gains_support(
-        self, line: np.ndarray, places: np.ndarray, others: np.ndarray
-    ) -> np.ndarray:
-        far_left, left, own, right, far_right = (line[places + step] for step in range(-2, 3))
-
-        def support(middle: np.ndarray) -> np.ndarray:
-            triples = (far_left, left, middle), (left, middle, right), (middle, right, far_right)
-            known = sum(self.counts.of(*triple) > 0 for triple in triples)
-            return known + self._known_pairs(left, middle, right)
-
-        return support(others) - support(own) >= _LEAST_SUPPORT_GAINED
-
-    def _known_pairs(self, left: np.ndarray, middle: np.ndarray, right: np.ndarray) -> np.ndarray:
+    def _known_pairs(self, triples: np.ndarray) -> np.ndarray:
         # That a text can begin or end with a character says too little to count.
-        leftwards = (self.counts.of(left, middle) > 0) & (left != START)
-        return leftwards.astype(int) + ((self.counts.of(middle, right) > 0) & (right != END))
+        inside = (triples[:2] < START) & (triples[1:] < START)
+        return ((self.counts.of(triples[:2], triples[1:]) > 0) & inside).sum(axis=0)
 
-    def _fit(self, line: np.ndarray, places: np.ndarray, middle: np.ndarray) -> np.ndarray:
-        """The log-probability of the neighbours, given that `middle` stands at each place.
+    def _fit(self, stretches: np.ndarray) -> np.ndarray:
+        """The log-probability of each stretch, given its middle character.
 
-        Its own frequency is left out: a rare character is as likely to be meant as it is written.
+        That one's own frequency is left out, or every rare character would be suspect.
         """
-        far_left, left, right, far_right = (line[places + step] for step in (-2, -1, 1, 2))
-        chance = self.counts.probability
-        onwards = np.where(right == END, 1, chance(middle, right, far_right))
-        joint = chance(far_left, left, middle) * chance(left, middle, right) * onwards
-        return np.log(joint / chance(middle))
+        chances = self.counts.probability(stretches[:3], stretches[1:4], stretches[2:])
+        chances[2, stretches[3] == END] = 1
+        return np.log(chances.prod(axis=0) / self.counts.probability(stretches[2]))

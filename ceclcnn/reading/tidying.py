@@ -29,6 +29,8 @@ for _kind, _ranges in {
 def tidied(texts: Spans, *, drops_spaces: bool) -> tuple[Spans, np.ndarray]:
     """`texts` are packed, and their symbols are changed in place. Also says which were kept."""
     kinds, kept = _KINDS[texts.symbols], np.ones(len(texts.symbols), dtype=bool)
+    if not (kinds & (_SPACE | _DASH)).any():
+        return texts, kept
     # Normalisation has turned a ゛ that was typed apart into a space and a combining mark.
     marks = np.flatnonzero(kinds & _VOICING)
     for mark in marks[_kinds_at(texts, kinds, marks, -2) & _KANA > 0].tolist():
@@ -44,8 +46,7 @@ def tidied(texts: Spans, *, drops_spaces: bool) -> tuple[Spans, np.ndarray]:
             kinds[kept],
         )
     dashes, firsts, _ = _runs(texts, kinds, _DASH)
-    after_kana = _kinds_at(texts, kinds, firsts, -1) & _KANA > 0
-    texts.symbols[dashes[after_kana]] = ord("ー")
+    texts.symbols[dashes[_kinds_at(texts, kinds, firsts, -1) & _KANA > 0]] = ord("ー")
     return texts, kept
 
 
