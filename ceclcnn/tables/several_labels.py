@@ -11,8 +11,8 @@ import pandas as pd
 from ceclcnn.errors import CeclcnnError, listed, shown
 from ceclcnn.tables.columns import fold
 
-_MARKS = dict.fromkeys(["1", "1.0", "true", "yes", "○", "◯", "〇", "✓"], True)
-_MARKS |= dict.fromkeys(["", "0", "0.0", "false", "no", "×"], False)
+_MARKS = dict.fromkeys(["true", "yes", "○", "◯", "〇", "✓"], True)
+_MARKS |= dict.fromkeys(["", "false", "no", "×"], False)
 _SEPARATORS = ",;|、，；｜/／・\n "
 _LONGEST_LIST = 100_000
 
@@ -21,7 +21,7 @@ def ticked(columns: Sequence[pd.Series], names: Sequence[str]) -> list[str]:
     """For each row, the names of the columns that hold a 1, as a JSON list."""
     marks = []
     for name, column in zip(names, columns, strict=True):
-        marks.append(column.map({cell: _MARKS.get(fold(cell)) for cell in column.unique()}))
+        marks.append(column.map({cell: _mark(cell) for cell in column.unique()}))
         if len(others := column[marks[-1].isna()]):
             raise CeclcnnError(
                 f"row {others.index[0]}: {name!r} holds {shown(others.iloc[0])}; with several "
@@ -68,6 +68,12 @@ def refuse_joined_labels(cells: list[str]) -> None:
                 f"--label-separator {separator!r}, and if each cell is one label, "
                 "--label-separator ''"
             )
+
+
+def _mark(cell: str) -> bool | None:
+    with suppress(ValueError):
+        return {0.0: False, 1.0: True}.get(float(cell))
+    return _MARKS.get(fold(cell))
 
 
 def _as_list(cell: str) -> list[str] | None:

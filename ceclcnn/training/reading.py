@@ -39,7 +39,9 @@ def choose_reading(examples: Examples, classes: int, fonts: list[Font]) -> Readi
         now_right = _right_answers(candidate, trial, classes, fonts)
         lost, won = (right & ~now_right).sum(), (now_right & ~right).sum()
         if lost - won > _STANDARD_ERRORS * np.sqrt(lost + won):
-            log.info("%s tell the classes apart, so they are read as written", differences)
+            log.info(
+                "%s are read as written, since overlooking them loses accuracy here", differences
+            )
             return reading
         right = now_right
         return candidate

@@ -1,11 +1,12 @@
 import json
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ceclcnn import CeclcnnError
-from ceclcnn.tables.several_labels import label_lists, refuse_joined_labels, whole_label
+from ceclcnn.tables.several_labels import label_lists, refuse_joined_labels, ticked, whole_label
 
 
 @given(st.lists(st.lists(st.text(max_size=4), max_size=3)), st.sampled_from([json.dumps, repr]))
@@ -19,6 +20,11 @@ def test_any_other_cell_is_one_label(cell):
     assert label_lists(cells, None, several=False) is None
     assert list(map(whole_label, cells)) == cells
     assert len(label_lists([f"[{cell}]"], None, several=True)) == 1
+
+
+def test_a_tick_may_be_written_in_several_ways():
+    cells = ["1", "1E+00", " １", "TRUE", "○", "0.00", "", "No", "×"]
+    assert ticked([pd.Series(cells)], ["a"]) == ['["a"]'] * 5 + ["[]"] * 4
 
 
 def test_a_list_of_one_is_a_whole_label():
