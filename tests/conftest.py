@@ -1,5 +1,6 @@
 import functools
 import json
+import logging
 import random
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from ceclcnn.errors import CeclcnnError
+from ceclcnn.progress import log
 from ceclcnn.recipes import RECIPES
 
 ROOT = Path(__file__).parents[1]
@@ -27,6 +29,13 @@ def shared_data():
 def mirror(shared_data, monkeypatch):
     monkeypatch.setenv("CECLCNN_MIRROR", str(shared_data / "mirror"))
     return shared_data / "mirror"
+
+
+@pytest.fixture(autouse=True)
+def quiet_log():
+    """A command that ran in this process leaves its handler and level behind."""
+    log.handlers = []
+    log.setLevel(logging.NOTSET)
 
 
 @pytest.fixture(autouse=True)
