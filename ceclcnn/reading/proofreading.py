@@ -28,6 +28,8 @@ _BLOCK = 32_768
 class Proofreader:
     look_alikes: LookAlikes
     counts: NgramCounts
+    margin: float = 0.0
+    """Log-odds that every change must gain besides. Training sets it; see `training.reading`."""
 
     def correct(self, texts: Spans, fonts: Sequence[Font]) -> None:
         """`texts` are packed, and their symbols are changed in place."""
@@ -49,7 +51,7 @@ class Proofreader:
         nearest, likeness = self.look_alikes.of(line[places], fonts)
         rows, columns = np.nonzero(likeness >= _LEAST_LIKENESS)
         places, others = places[rows], nearest[rows, columns].astype(np.int64)
-        costs = _COST_OF_UNLIKENESS * (1 - likeness[rows, columns])
+        costs = self.margin + _COST_OF_UNLIKENESS * (1 - likeness[rows, columns])
         # Nearly all candidates fail this cheap part of the first test.
         joins = self._known_pairs(np.stack([line[places - 1], others, line[places + 1]])) > 0
         places, others, costs = places[joins], others[joins], costs[joins]

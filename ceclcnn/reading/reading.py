@@ -37,7 +37,8 @@ class Reading:
         if self.proofreader:
             arrays |= under("ngrams", self.proofreader.counts.arrays())
             arrays |= under("look_alikes", self.proofreader.look_alikes.arrays())
-        return State({"drops_spaces": self.drops_spaces}, arrays)
+        margin = self.proofreader.margin if self.proofreader else None
+        return State({"drops_spaces": self.drops_spaces, "margin": margin}, arrays)
 
     @classmethod
     def restore(cls, state: State) -> Self:
@@ -45,7 +46,8 @@ class Reading:
         proofreader = None
         if look_alikes := within("look_alikes", arrays):
             counts = NgramCounts(**within("ngrams", arrays))
-            proofreader = Proofreader(LookAlikes(**look_alikes), counts)  # type: ignore[arg-type]
+            alike = LookAlikes(**look_alikes)  # type: ignore[arg-type]
+            proofreader = Proofreader(alike, counts, header["margin"])
         return cls(arrays["variants"], header["drops_spaces"], proofreader)
 
     @cached_property

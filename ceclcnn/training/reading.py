@@ -5,12 +5,14 @@ simplified Chinese. Naive Bayes, on rows held out in turn, is quick enough to fi
 """
 
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 
 from ceclcnn.examples import Examples
 from ceclcnn.glyphs.fonts import Font
+from ceclcnn.ngrams.evidence import label_evidence
 from ceclcnn.ngrams.features import Features
 from ceclcnn.progress import log
 from ceclcnn.reading.look_alikes import LookAlikes
@@ -24,21 +26,21 @@ _FOLDS = 3
 _TRIAL_TEXTS, _TRIAL_CHARACTERS, _TRIAL_WEIGHTS = 4000, 100_000, 2_000_000
 _STANDARD_ERRORS = 2.5
 _KNOWN_CHARACTERS = 10_000_000
+# Of clean text's characters. On validation data accuracy fell once more were changed.
+_SHARE_OF_CHANGES = 0.004
 
 
 def choose_reading(examples: Examples, classes: int, fonts: list[Font]) -> Reading:
     """Its proofreader has yet to count the n-grams of all the text; see `knowing`."""
     trial = _sample(examples, _TRIAL_CHARACTERS).sample(_TRIAL_TEXTS)
-    if trial.several_labels:  # one of them shows well enough whether a difference matters
-        trial = replace(trial, labels=trial.labels.argmax(axis=1))
     reading = Reading()
     right = _right_answers(reading, trial, classes, fonts)
 
     def better_of(candidate: Reading, differences: str) -> Reading:
         nonlocal right
         now_right = _right_answers(candidate, trial, classes, fonts)
-        lost, won = (right & ~now_right).sum(), (now_right & ~right).sum()
-        if lost - won > _STANDARD_ERRORS * np.sqrt(lost + won):
+        losses = right - now_right
+        if losses.sum() > _STANDARD_ERRORS * np.linalg.norm(losses):
             log.info(
                 "%s are read as written, since overlooking them loses accuracy here", differences
             )
@@ -51,7 +53,8 @@ def choose_reading(examples: Examples, classes: int, fonts: list[Font]) -> Readi
     reading = better_of(replace(reading, drops_spaces=True), "spaces")
     look_alikes = LookAlikes.among(reading.read(examples.texts)[0].alphabet(), fonts)
     proofreader = Proofreader(look_alikes, NgramCounts.in_texts(trial.texts))
-    return better_of(replace(reading, proofreader=proofreader), "look-alike characters")
+    proofreading = _cautious(replace(reading, proofreader=proofreader), trial, fonts)
+    return better_of(proofreading, "look-alike characters")
 
 
 def as_learnt(reading: Reading, examples: Examples) -> Examples:
@@ -71,13 +74,47 @@ def _sample(examples: Examples, characters: int) -> Examples:
     return pieces.sample(int(characters / pieces.texts.lengths.mean()))
 
 
+def _folds(rows: Examples) -> list[np.ndarray]:
+    masks = (rows.units % _FOLDS == fold for fold in range(_FOLDS))
+    return [held_out for held_out in masks if 0 < held_out.sum() < len(rows)]
+
+
+def _cautious(reading: Reading, rows: Examples, fonts: list[Font]) -> Reading:
+    """With the least margin at which the proofreader leaves held-out text nearly as it is.
+
+    The same odds mean less where the counts are few, or where all glyphs are alike, as Hangul's.
+    """
+    learnt, reading_plainly = as_learnt(reading, rows), replace(reading, proofreader=None)
+    folds = [(knowing(reading, learnt[~mask]), learnt.texts[mask]) for mask in _folds(rows)]
+
+    def with_margin(own: Reading, margin: float) -> Reading:
+        assert own.proofreader
+        return replace(own, proofreader=replace(own.proofreader, margin=margin))
+
+    def changes(margin: float) -> int:
+        pairs = (
+            (with_margin(own, margin).read(texts, fonts)[0], reading_plainly.read(texts)[0])
+            for own, texts in folds
+        )
+        return sum(int((read.symbols != plain.symbols).sum()) for read, plain in pairs)
+
+    allowed = _SHARE_OF_CHANGES * learnt.texts.lengths.sum()
+    return with_margin(reading, next(margin for margin in count() if changes(margin) <= allowed))
+
+
 def _right_answers(reading: Reading, rows: Examples, classes: int, fonts: list[Font]) -> np.ndarray:
-    right, learnt = np.zeros(len(rows), dtype=bool), as_learnt(reading, rows)
-    for held_out in (rows.units % _FOLDS == fold for fold in range(_FOLDS)):
-        if 0 < held_out.sum() < len(rows):
-            train = learnt[~held_out]
-            features, frequencies = Features.fit(train.texts, most=_TRIAL_WEIGHTS // classes)
-            texts, _ = knowing(reading, train).read(rows.texts[held_out], fonts)
+    """For each row, whether its class is found, or how many of its labels are rightly decided."""
+    right, learnt = np.zeros(len(rows), dtype=int), as_learnt(reading, rows)
+    for held_out in _folds(rows):
+        train, truth = learnt[~held_out], rows.labels[held_out]
+        features, frequencies = Features.fit(train.texts, most=_TRIAL_WEIGHTS // classes)
+        asked = features.frequencies(knowing(reading, train).read(rows.texts[held_out], fonts)[0])
+        if rows.several_labels:
+            evidence, _ = label_evidence(frequencies, train.labels, train.weights)
+            # Naive Bayes is overconfident, so each label goes to as many rows as truly have it.
+            ranks = np.argsort(-(asked @ evidence), axis=0, kind="stable").argsort(axis=0)
+            right[held_out] = ((ranks < truth.sum(axis=0)) == truth).sum(axis=1)
+        else:
             bayes = MultinomialNB(alpha=0.1).fit(frequencies, train.labels)
-            right[held_out] = bayes.predict(features.frequencies(texts)) == rows.labels[held_out]
+            right[held_out] = bayes.predict(asked) == truth
     return right

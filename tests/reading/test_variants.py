@@ -1,6 +1,7 @@
 """Variant kanji and look-alikes, through a trained model."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,13 @@ import pytest
 
 from ceclcnn import Classifier
 from ceclcnn.analysis.alterations import accuracy_when_altered
+from ceclcnn.examples import Examples
 from ceclcnn.model import normalised_spans
 from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.sources.corpus import normalised
 from ceclcnn.spans import Spans, code_points
 from ceclcnn.training import variants
+from ceclcnn.training.reading import choose_reading, knowing
 
 WORDS = {
     "machine": ["カメラ", "ロボット", "エンジン", "タービン", "機械", "computer"],
@@ -81,6 +84,32 @@ def test_forms_that_tell_the_classes_apart_are_read_as_written():
     texts = ["".join(pair[side] for pair in word) for word in words for side in (0, 1)]
     model = Classifier(epochs=1).fit(texts[:80], [0, 1] * 40)
     assert model.score(texts[80:], [0, 1] * 10) == 1
+
+
+def examples_of(texts, labels):
+    rows = np.arange(len(texts))
+    return Examples(Spans.of(texts), np.array(labels), np.ones(len(texts)), rows, rows)
+
+
+def test_forms_that_tell_any_of_several_labels_are_read_as_written():
+    pairs = list(zip("國學東車門馬鳥魚", "国学东车门马鸟鱼", strict=True))
+    rng = random.Random(0)
+    words = [(rng.choices(pairs, k=4), topic) for topic in "山水" * 40]
+    texts = ["".join(p[side] for p in word) + topic for word, topic in words for side in (0, 1)]
+    labels = np.array([[t[-1] == "山", t[-1] == "水", i % 2 == 0] for i, t in enumerate(texts)])
+    assert not len(choose_reading(examples_of(texts, labels), 3, []).variants)
+    assert len(choose_reading(examples_of(texts, labels[:, :2]), 2, []).variants)
+
+
+def test_clean_text_is_spared_where_all_glyphs_are_alike():
+    rng = random.Random(0)
+    syllables = [chr(0xAC00 + 28 * vowel + final) for vowel in range(21) for final in (0, 4, 8, 16)]
+    texts = ["".join(rng.choices(syllables, k=6)) for _ in range(900)]
+    known, new = examples_of(texts[:300], [0, 1] * 150), Spans.of(texts[300:])
+    reading = knowing(choose_reading(known, 2, []), known)
+    hasty = replace(reading, proofreader=replace(reading.proofreader, margin=0))
+    changed = [np.mean(each.read(new)[0].symbols != new.symbols) for each in (reading, hasty)]
+    assert changed[0] < 0.01 < changed[1]
 
 
 def test_weights_fall_on_the_users_own_characters(model):
