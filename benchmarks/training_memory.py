@@ -26,8 +26,6 @@ def main(corpus: Path, copies: int) -> None:
         print(json.dumps({"bytes": held, "characters": characters}))
         raise SystemExit
 
-    import ceclcnn.networks.encoders.kernels  # noqa: F401  (its objects are not the corpus's)
-
     tracemalloc.start()
     with mock.patch.object(Trainer, "run", one_step):
         Fit(_copied(corpus, copies), Settings(model="ceclcnn"))

@@ -7,29 +7,20 @@ Maps are (rows, columns, channels) throughout.
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any
 
-import numba
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from ceclcnn.compiled import compiled, inlined
 
 _CHANNELS = 32
 _FIRST_SIDE, _SECOND_SIDE = 16, 7  # after pooling
 _KERNEL_ROW = 3 * _CHANNELS
 _TILE = 64
 _SILENT = 4  # in place of a winner's number, where ReLU lets nothing through
-
-_inlined = numba.njit(inline="always")
-
-
-def _compiled(function: Any) -> Any:
-    compiled: Any = numba.njit(nogil=True, fastmath={"contract"})(function)
-    with suppress(RuntimeError):  # with no writable folder, each process compiles for itself
-        compiled.enable_caching()
-    return compiled
 
 
 class PooledConvolutions(torch.autograd.Function):
@@ -81,7 +72,7 @@ def _tiles(count: int) -> list[slice]:
     return [slice(start, start + _TILE) for start in range(0, count, _TILE)]
 
 
-@_inlined
+@inlined
 def _patch(image: np.ndarray, y: int, x: int) -> tuple[np.float32, ...]:
     """The 4×4 pixels under one pooled position. As a tuple they stay out of the inner loops."""
     a, b, c, d = image[2 * y], image[2 * y + 1], image[2 * y + 2], image[2 * y + 3]
@@ -92,7 +83,7 @@ def _patch(image: np.ndarray, y: int, x: int) -> tuple[np.float32, ...]:
     )  # fmt: skip
 
 
-@_compiled
+@compiled
 def _first_layer(image: np.ndarray, first: np.ndarray, maps: np.ndarray, won: np.ndarray) -> None:
     """Fill in one glyph's pooled `maps`, and which of each four positions `won`.
 
@@ -112,19 +103,19 @@ def _first_layer(image: np.ndarray, first: np.ndarray, maps: np.ndarray, won: np
                 maps[y, x, channel], won[y, x, channel] = best, winner
 
 
-@_inlined
+@inlined
 def _pixel(rival: int, tap: int) -> int:
     return 4 * (rival // 2 + tap // 3) + rival % 2 + tap % 3
 
 
-@_compiled
+@compiled
 def _first_maps(pixels: np.ndarray, first: np.ndarray, maps: np.ndarray) -> None:
     won = np.empty(maps.shape[1:], np.int32)
     for glyph in range(len(pixels)):
         _first_layer(pixels[glyph], first, maps[glyph], won)
 
 
-@_compiled
+@compiled
 def _gradients(
     pixels: np.ndarray,
     places: np.ndarray,
@@ -152,7 +143,7 @@ def _gradients(
     return first_gradient, second_gradient
 
 
-@_compiled
+@compiled
 def _second_backward(
     maps: np.ndarray,
     second: np.ndarray,
@@ -177,7 +168,7 @@ def _second_backward(
                         second_gradient[channel, row, i] += gradient * maps[start + np.uint64(i)]
 
 
-@_compiled
+@compiled
 def _first_backward(
     image: np.ndarray, won: np.ndarray, maps_gradient: np.ndarray, first_gradient: np.ndarray
 ) -> None:

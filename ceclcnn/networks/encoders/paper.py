@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from ceclcnn.networks.architecture import Architecture
 from ceclcnn.networks.encoders.encoder import Encoder, pixels_of
+from ceclcnn.networks.encoders.kernels import PooledConvolutions
 from ceclcnn.networks.initialisation import initialise_for_relu
 
 HIDDEN_UNITS = 128
@@ -44,9 +45,6 @@ class PaperEncoder(Encoder):
         if not torch.is_grad_enabled():  # tiles keep the large first maps in the cache
             maps = torch.cat([self.convolutions(part).flatten(1) for part in pixels.split(tile)])
             return self.dense(maps)
-        # Imported here, so that predicting never waits for the compiler.
-        from ceclcnn.networks.encoders.kernels import PooledConvolutions
-
         pooled, rest = self.convolutions[:6], self.convolutions[6:]
         maps = PooledConvolutions.apply(pixels[:, 0], *pooled.parameters())
         return self.dense(rest(maps.permute(0, 3, 1, 2)).flatten(1))

@@ -1,0 +1,86 @@
+"""Loops that Numba compiles, and the plain threads that run them on every core.
+
+The loops let go of the interpreter's lock. Numba's own parallel loops are not used, since most of
+its threading layers fail either in a forked worker or when two threads call them at once.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import pyarrow
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+from ceclcnn.spans import Spans
+
+Result = TypeVar("Result")
+
+# A smaller block is not worth a thread, and a larger one's arrays would leave the cache.
+_FEWEST_CHARACTERS, _MOST_CHARACTERS = 2048, 32_768
+_BLOCKS_A_THREAD = 4
+
+
+def compiled(function: Any, *, reordered: bool = False) -> Any:
+    """Compiled on its first call after an install. It checks no index, and calls no BLAS."""
+    fastmath = {"contract", "reassoc"} if reordered else {"contract"}
+    loop: Any = numba.njit(nogil=True, fastmath=fastmath, error_model="numpy")(function)
+    with suppress(RuntimeError):  # with no writable folder, each process compiles for itself
+        loop._cache = _Cache(function)
+    return loop
+
+
+reordering = partial(compiled, reordered=True)
+"""For a loop whose sums may be taken in another order, so that they run in vectors."""
+inlined: Any = numba.njit(inline="always")
+"""For a step of a compiled loop."""
+
+
+def in_parallel(work: Callable[[Spans], Result], texts: Spans) -> list[Result]:
+    """The results of `work` on blocks of whole texts, in order."""
+    threads = pyarrow.cpu_count()  # it heeds OMP_NUM_THREADS and the process's affinity
+    size = int(texts.lengths.sum()) + len(texts)
+    if size < 2 * _FEWEST_CHARACTERS:
+        return [work(texts)]
+    share = min(max(size // (threads * _BLOCKS_A_THREAD), _FEWEST_CHARACTERS), _MOST_CHARACTERS)
+    blocks = [texts[block] for block in texts.blocks(share)]
+    if min(threads, len(blocks)) == 1:
+        return list(map(work, blocks))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, blocks))
+
+
+class _Cache(FunctionCache):
+    """Numba's cache on disk, made quick to read and safe across upgrades."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first set its whole compiler up, which takes 0.3 s and 60 MB. Code that is
+        # already compiled needs only its runtime.
+        rtsys.initialize(target_context)
+        with suppress(OSError):
+            return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk only costs the next process its time
+            super().save_overload(sig, data)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        # Numba sees a change in the loop's own file, and none in what it takes from another.
+        ingredients = b"".join(_ingredients(self._py_func))
+        return super()._index_key(sig, codegen), hashlib.sha256(ingredients).hexdigest()
+
+
+def _ingredients(function: Any) -> Iterator[bytes]:
+    """The numbers that are compiled into a loop, and the files of the loops that it calls."""
+    for value in map(function.__globals__.get, function.__code__.co_names):
+        if isinstance(value, int | float | tuple):
+            yield repr(value).encode()
+        elif hasattr(value, "py_func") and value.py_func is not function:
+            yield Path(inspect.getfile(value.py_func)).read_bytes()
+            yield from _ingredients(value.py_func)
