@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ceclcnn.model import Model, normalised_spans
+from ceclcnn.model import Model
 from ceclcnn.rules import names_of
+from ceclcnn.text import normalised_spans
 
 _SEPARATORS = (",", ";", "|", "\n")
 

@@ -10,6 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from ceclcnn.compiled import compiled, step
+from ceclcnn.ngrams.index import hashed
 from ceclcnn.rules import Rule
 from ceclcnn.spans import Spans
 from ceclcnn.stock_answers import StockAnswers
@@ -38,10 +40,15 @@ class Calibration:
     largest_shortfall: float
     """How far below the mean the `shortfalls` of held-out texts reach."""
 
+    def __post_init__(self) -> None:
+        if not len(self.pair_counts):
+            raise ValueError("a hash table needs slots")
+
     def logits(self, scores: np.ndarray, texts: Spans, rule: Rule) -> np.ndarray:
         for_length, doubts = self.factors(texts)
         logits = rule.towards_doubt(self.fitted(scores, for_length), doubts[:, None])
-        logits[texts.lengths == 0] = rule.logits(self.class_shares)
+        if np.count_nonzero(texts.lengths) < len(texts):
+            logits[texts.lengths == 0] = rule.logits(self.class_shares)
         self.stock_answers.temper(logits, texts, rule)
         return logits
 
@@ -93,23 +100,21 @@ class Acceptance:
 
 def counted_lengths(texts: Spans) -> np.ndarray:
     """Scores are means over pieces, so past some length more text changes their size no more."""
-    return texts.lengths.clip(1, LONG_DOCUMENT)
+    return np.minimum(np.maximum(texts.lengths, 1), LONG_DOCUMENT)
 
 
 def count_pairs(texts: Spans, slots: int) -> np.ndarray:
     """The logarithms of the counts, a byte each."""
     counts = np.zeros(slots, dtype=np.int64)
-    for part in texts.parts():
-        counts += np.bincount(_pair_slots(part, slots), minlength=slots)
+    _count_pairs(texts.arrays(), counts)
     return (_STEPS_A_DOUBLING * np.log2(1 + counts)).clip(max=255).astype(np.uint8)
 
 
 def familiarities(texts: Spans, pair_counts: np.ndarray) -> np.ndarray:
     """The mean of `pair_counts` over the beginning of each text."""
-    texts = texts.cut(LONG_DOCUMENT)
-    sums = np.append(0, np.cumsum(pair_counts[_pair_slots(texts, len(pair_counts))]))
-    ends = np.cumsum(texts.lengths)
-    return (sums[ends] - sums[ends - texts.lengths]) / np.maximum(texts.lengths, 1)
+    means = np.empty(len(texts))
+    _mean_counts(texts.arrays(), pair_counts, means)
+    return means
 
 
 def shortfalls(familiarity: np.ndarray, mean: float, texts: Spans) -> np.ndarray:
@@ -117,10 +122,26 @@ def shortfalls(familiarity: np.ndarray, mean: float, texts: Spans) -> np.ndarray
     return (mean - familiarity) * np.sqrt(counted_lengths(texts))
 
 
-def _pair_slots(texts: Spans, slots: int) -> np.ndarray:
-    """One for each character, with the character before it."""
-    second = texts.flat().astype(np.uint64)
-    first = np.roll(second, 1)
-    first[(np.cumsum(texts.lengths) - texts.lengths)[texts.lengths > 0]] = 0
-    hashes = (first << np.uint64(21) | second) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)
-    return hashes.astype(np.int64) & (slots - 1)
+@compiled
+def _count_pairs(texts: tuple[np.ndarray, ...], counts: np.ndarray) -> None:
+    symbols, starts, lengths = texts
+    for number in range(len(starts)):
+        for place in range(lengths[number]):
+            counts[_pair_slot(symbols, starts[number], place, len(counts))] += 1
+
+
+@compiled
+def _mean_counts(texts: tuple[np.ndarray, ...], counts: np.ndarray, means: np.ndarray) -> None:
+    symbols, starts, lengths = texts
+    for number in range(len(starts)):
+        total, length = 0, min(lengths[number], LONG_DOCUMENT)
+        for place in range(length):
+            total += counts[_pair_slot(symbols, starts[number], place, len(counts))]
+        means[number] = total / max(length, 1)
+
+
+@step
+def _pair_slot(symbols: np.ndarray, start: int, place: int, slots: int) -> int:
+    """That of a character with the one before it."""
+    before = np.int64(symbols[start + place - 1]) if place else 0
+    return hashed(before << 21 | symbols[start + place]) & slots - 1

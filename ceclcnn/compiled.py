@@ -6,6 +6,7 @@ its threading layers fail either in a forked worker or when two threads call the
 
 import hashlib
 import inspect
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -14,7 +15,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-import pyarrow
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
@@ -39,21 +39,35 @@ def compiled(function: Any, *, reordered: bool = False) -> Any:
 reordering = partial(compiled, reordered=True)
 """For a loop whose sums may be taken in another order, so that they run in vectors."""
 inlined: Any = numba.njit(inline="always")
-"""For a step of a compiled loop."""
+"""For a few lines that are written into each loop that calls them."""
+step: Any = numba.njit(
+    _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy"
+)
+"""For a function that only loops call, and that makes no array.
+
+It counts no references to its arrays, for which threads would otherwise wait on each other.
+"""
 
 
 def in_parallel(work: Callable[[Spans], Result], texts: Spans) -> list[Result]:
     """The results of `work` on blocks of whole texts, in order."""
-    threads = pyarrow.cpu_count()  # it heeds OMP_NUM_THREADS and the process's affinity
     size = int(texts.lengths.sum()) + len(texts)
     if size < 2 * _FEWEST_CHARACTERS:
         return [work(texts)]
+    threads = thread_count()
     share = min(max(size // (threads * _BLOCKS_A_THREAD), _FEWEST_CHARACTERS), _MOST_CHARACTERS)
     blocks = [texts[block] for block in texts.blocks(share)]
     if min(threads, len(blocks)) == 1:
         return list(map(work, blocks))
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, blocks))
+
+
+def thread_count() -> int:
+    """As OMP_NUM_THREADS says, or else the cores that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return (int(asked) if asked.isdecimal() else 0) or cores or 1
 
 
 class _Cache(FunctionCache):

@@ -15,10 +15,11 @@ from ceclcnn.analysis.explanation import Explanation, explain
 from ceclcnn.analysis.neighbors import NEIGHBORS, Neighbor, character_codes, nearest_characters
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.estimator_inputs import labelled_rows, texts_of
-from ceclcnn.model import Model, normalised_spans
+from ceclcnn.model import Model
 from ceclcnn.schema import Label
 from ceclcnn.settings import General, NetworkSizes, Settings, Training, settings_from
 from ceclcnn.sources.corpus import build_corpus
+from ceclcnn.text import normalised_spans
 from ceclcnn.training.fit import Fit
 
 

@@ -24,7 +24,7 @@ from ceclcnn.terms.term import (
     under,
     within,
 )
-from ceclcnn.text import normalise
+from ceclcnn.text import normalised_spans
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,18 +82,20 @@ class Model:
 
     def scores(self, texts: Spans) -> np.ndarray:
         """(texts, classes): the weighted sum of the terms, for texts as they are read."""
-        quick = self._sum(texts, slow=False)
         if self.cascade is None:
-            return quick + self._sum(texts, slow=True)
+            return self._sum(texts, self.terms)
+        quick = self._sum(texts, self._terms(slow=False))
         doubts, slow = self.cascade.doubts(quick), np.zeros_like(quick)
-        slow[doubts > 0] = self._sum(texts[doubts > 0], slow=True)
+        slow[doubts > 0] = self._sum(texts[doubts > 0], self._terms(slow=True))
         return self.cascade.joined(quick, slow, doubts[:, None])
 
-    def _sum(self, texts: Spans, *, slow: bool) -> np.ndarray:
+    def _terms(self, *, slow: bool) -> list[WeightedTerm]:
+        return [each for each in self.terms if each.term.slow == slow]
+
+    def _sum(self, texts: Spans, terms: list[WeightedTerm]) -> np.ndarray:
         scores = np.zeros((len(texts), len(self.classes)))
-        for term, weight in self.terms:
-            if term.slow == slow and len(texts):
-                scores += weight * term.scores(texts)
+        for term, weight in terms if len(texts) else ():
+            scores += weight * term.scores(texts)
         return scores
 
     def read(self, texts: Spans) -> tuple[Spans, np.ndarray]:
@@ -111,7 +113,9 @@ class Model:
         """Each character's part in `logits @ direction`, through every term."""
         text, kept = self.read(text)
         direction = direction * self.calibration.slopes if self.calibration else direction
-        doubt = self.cascade.doubts(self._sum(text, slow=False))[0] if self.cascade else 1
+        doubt = 1
+        if self.cascade:
+            (doubt,) = self.cascade.doubts(self._sum(text, self._terms(slow=False)))
         quick, slow = np.zeros((2, len(kept)))
         for term, weight in self.terms if kept.any() else ():
             if doubt or not term.slow:
@@ -133,8 +137,8 @@ class Model:
     def answers(self, texts: Spans) -> tuple[np.ndarray, np.ndarray]:
         """The rule's answer for each text, and the probability that it is right."""
         blocks = [self.rule.decide(each) for _, each in self.probability_blocks(texts)]
-        none = self.rule.decide(np.empty((0, len(self.classes))))
-        answers, confidence = map(np.concatenate, zip(none, *blocks, strict=True))
+        blocks = blocks or [self.rule.decide(np.empty((0, len(self.classes))))]
+        answers, confidence = map(np.concatenate, zip(*blocks, strict=True))
         return answers, confidence
 
     def accepts(self, confidence: np.ndarray, target_precision: float) -> np.ndarray:
@@ -213,7 +217,7 @@ class Model:
             reading=Reading.restore(reading) if reading.header else None,
             terms=restore_terms(state),
             calibration=Calibration.restore(calibration) if calibration.header else None,
-            cascade=Cascade(**header["cascade"]) if header.get("cascade") else None,
+            cascade=Cascade(**header["cascade"]) if header["cascade"] else None,
             rule=SeveralLabels(header["thresholds"]) if header["thresholds"] else OneClass(),
             acceptance=Acceptance(**header["acceptance"]) if header["acceptance"] else None,
             long_documents=header["long_documents"],
@@ -221,7 +225,3 @@ class Model:
             seen=arrays.get("seen", np.empty(0, dtype=np.int64)),
             format_version=version,
         )
-
-
-def normalised_spans(texts: Sequence[str]) -> Spans:
-    return Spans.of([normalise(text) for text in texts])

@@ -36,6 +36,10 @@ class Spans:
     def __getitem__(self, selection: slice | np.ndarray) -> "Spans":
         return Spans(self.symbols, self.starts[selection], self.lengths[selection])
 
+    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """As compiled loops take them."""
+        return self.symbols, self.starts, self.lengths
+
     def translated(self, table: np.ndarray) -> "Spans":
         return replace(self, symbols=table[self.symbols])
 
@@ -73,6 +77,8 @@ class Spans:
 
     def pieces(self, longest: int) -> tuple["Spans", np.ndarray]:
         """Cut each text into equal pieces of at most `longest`; also say which text each is of."""
+        if self.lengths.max(initial=0) <= longest:
+            return self, np.arange(len(self))
         counts = np.maximum(1, -(-self.lengths // longest))
         owners, ranks = np.repeat(np.arange(len(self)), counts), count_up(counts)
         firsts = ranks * self.lengths[owners] // counts[owners]
@@ -110,6 +116,8 @@ class Spans:
 
         Each text counts for `overhead` symbols more than it has.
         """
+        if self.lengths.sum() + overhead * len(self) < symbols:
+            return iter([slice(0, len(self))] if len(self) else [])
         block_of = np.cumsum(self.lengths + overhead) // symbols
         edges = [0, *(np.flatnonzero(np.diff(block_of)) + 1).tolist(), len(self)]
         return (slice(a, b) for a, b in pairwise(edges) if b > a)
@@ -120,12 +128,12 @@ class Spans:
 
 
 def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
 
 
 def alphabet_of(symbols: np.ndarray) -> np.ndarray:
     """The distinct code points among `symbols`, in order, without sorting a copy of the text."""
-    present = np.zeros(CODE_POINTS, dtype=bool)
+    present = np.zeros(int(symbols.max(initial=0)) + 1, dtype=bool)
     present[symbols] = True
     return np.flatnonzero(present)
 

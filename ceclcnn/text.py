@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
+from ceclcnn.spans import CODE_POINTS, Spans, alphabet_of
 
 # Unicode's default-ignorable code points: variation selectors, joiners, direction marks, fillers.
 # They are spelled out so that a saved model does not depend on a library's Unicode version.
@@ -24,6 +28,11 @@ _SURROGATE = re.compile(f"[{_SURROGATES}]")
 _BLOCK = 512
 _LONGEST_CLUSTER = 32
 
+# What `normalise` makes of each character whatever stands around it, or 0 if that is not yet known.
+_FORMS = np.zeros(CODE_POINTS, dtype=np.uint32)
+_NO_ONE_FORM = 1 << 31
+_RECENT_SCRIPTS = range(0x10000, 0x1F000)  # Unicode 16 has letters there that join each other
+
 
 def normalise(text: str) -> str:
     """NFKC, with invisible characters dropped and every line end turned into a line feed."""
@@ -42,6 +51,34 @@ def normalise(text: str) -> str:
         blocks.append(unicodedata.normalize("NFKC", text[start:stop]))
         start = stop
     return "".join(blocks)
+
+
+def normalised_spans(texts: Sequence[str]) -> Spans:
+    """As `normalise` gives them. Most texts need only a table of single characters."""
+    spans = Spans.of(texts)
+    if spans.lengths.max(initial=0) > MAX_TEXT_CHARACTERS:
+        normalise(texts[spans.lengths.argmax()])
+    forms = _forms_of(spans.symbols)
+    if forms.max(initial=0) >= _NO_ONE_FORM:
+        places, texts = np.flatnonzero(forms >= _NO_ONE_FORM), list(texts)
+        for number in np.unique(np.searchsorted(spans.starts, places, side="right") - 1).tolist():
+            texts[number] = normalise(texts[number])
+        spans = Spans.of(texts)
+        forms = _forms_of(spans.symbols)
+        forms &= _NO_ONE_FORM - 1
+    return Spans(forms, spans.starts, spans.lengths)
+
+
+def _forms_of(symbols: np.ndarray) -> np.ndarray:
+    """A character with no one form stays as it is, and is marked."""
+    forms = _FORMS[symbols]
+    if np.count_nonzero(forms) == len(forms):
+        return forms
+    for code in alphabet_of(symbols[forms == 0]).tolist():
+        form = normalise(chr(code))
+        depends = code in (0, ord("\r")) or code in _RECENT_SCRIPTS or _joins_previous(chr(code), 0)
+        _FORMS[code] = code | _NO_ONE_FORM if depends or len(form) != 1 else ord(form)
+    return _FORMS[symbols]
 
 
 def clusters(text: str) -> list[str]:

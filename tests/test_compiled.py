@@ -3,7 +3,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import pyarrow
 
 from ceclcnn.compiled import in_parallel
 from ceclcnn.spans import Spans
@@ -35,7 +34,7 @@ def test_a_loop_is_compiled_again_only_when_what_it_calls_has_changed(tmp_path, 
 
 
 def test_threads_give_every_text_once_and_in_order(monkeypatch):
-    monkeypatch.setattr(pyarrow, "cpu_count", lambda: 3)
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
     texts = Spans.of(["猫" * (n % 50) for n in range(2000)])
     parts = in_parallel(lambda block: block.starts, texts)
     assert len(parts) > 3 and np.array_equal(np.concatenate(parts), texts.starts)

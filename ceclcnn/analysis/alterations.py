@@ -14,7 +14,8 @@ from hanziconv.charmap import simplified_charmap, traditional_charmap
 
 from ceclcnn.analysis.evaluation import Evaluation
 from ceclcnn.examples import Examples
-from ceclcnn.model import Model, normalised_spans
+from ceclcnn.model import Model
+from ceclcnn.text import normalised_spans
 
 _MOST_TEXTS = 5000
 _FEWEST_TEXTS = 20

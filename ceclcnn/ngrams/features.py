@@ -8,17 +8,24 @@ end marks.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
+from ceclcnn.compiled import compiled
+from ceclcnn.ngrams.index import Index, hashed, index_of, place_of
 from ceclcnn.spans import CODE_POINTS, Spans
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 SIZES = (1, 2, 3)
 START, END = CODE_POINTS, CODE_POINTS + 1
 # Characters handled at a time: few enough for the intermediate arrays to stay in the cache.
 _BLOCK = 32_768
+
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""Sparse rows: values, their columns, and the edges between which each row's entries lie."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +38,10 @@ class Features:
     """A row is divided by this power of its Euclidean length."""
 
     @classmethod
-    def fit(cls, texts: Spans, *, most: int) -> tuple["Features", sparse.csr_array]:
+    def fit(cls, texts: Spans, *, most: int) -> tuple["Features", "sparse.csr_array"]:
         """Learn the `most` commonest n-grams of `texts`. Also returns the texts' `frequencies`."""
+        from scipy import sparse
+
         vocabulary, _ = commonest_ngrams(texts, most=most)
         counter = cls(vocabulary, np.ones(sum(map(len, vocabulary)), dtype=np.float32))
         frequencies = sparse.vstack(list(map(counter.frequencies, _blocks(texts))), format="csr")
@@ -40,7 +49,7 @@ class Features:
         idf = 1 + np.log((1 + len(texts)) / (1 + in_texts))
         return cls(vocabulary, idf.astype(np.float32)), frequencies
 
-    def matrices(self, texts: Spans) -> Iterator[sparse.csr_array]:
+    def matrices(self, texts: Spans) -> Iterator["sparse.csr_array"]:
         """The (texts, features) matrix, a block of texts at a time."""
         return (self.weighted(self.frequencies(block)) for block in _blocks(texts))
 
@@ -50,41 +59,49 @@ class Features:
         Positions run through the texts end to end, each between its start and end marks.
         """
         line = marked(texts)
-        columns, first = np.full((len(SIZES), len(line)), -1, dtype=np.int64), 0
-        for row, size, index in zip(columns, SIZES, self._indexes, strict=True):
-            # An n-gram that runs into the next text needs no mask: it is in no vocabulary.
-            found = index.get_indexer(_keys(line, size))
-            row[: len(found)] = np.where(found >= 0, found + first, -1)
-            first += len(index)
+        columns = np.empty((len(SIZES), len(line)), dtype=np.int32)
+        _find(line, self.indexes, columns)
         return columns
 
-    def frequencies(self, texts: Spans) -> sparse.csr_array:
-        """1 + log(count) of each known n-gram, by one sort of (text, column) pairs."""
-        rows = np.arange(len(texts) + 1) << 32
-        pairs = (self.columns(texts) | np.repeat(rows[:-1], texts.lengths + 2)).ravel()
-        pairs = pairs[pairs >= 0]
-        pairs.sort()
-        firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
-        counts, pairs = np.diff(firsts, append=len(pairs)), pairs[firsts]
-        arrays = (
-            1 + np.log(counts, dtype=np.float32),
-            pairs.astype(np.int32),
-            np.searchsorted(pairs, rows).astype(np.int32),
-        )
-        return sparse.csr_array(arrays, shape=(len(texts), len(self.scales)))
+    def counted(self, texts: Spans) -> Rows:
+        """How often each text has each known n-gram."""
+        columns, edges = self.columns(texts), np.empty(len(texts) + 1, dtype=np.int32)
+        counts, distinct = np.empty(columns.size, np.int32), np.empty(columns.size, np.int32)
+        size = _count(columns, np.ascontiguousarray(texts.lengths), (counts, distinct, edges))
+        return counts[:size], distinct[:size], edges
 
-    def weighted(self, frequencies: sparse.csr_array) -> sparse.csr_array:
+    def rows(self, texts: Spans) -> Rows:
+        """The features of the texts."""
+        counts, columns, edges = counted = self.counted(texts)
+        values = np.empty(len(counts), dtype=np.float32)
+        _weigh(counted, self.scales, float(self.norm_power), values)
+        return values, columns, edges
+
+    def counts(self, texts: Spans) -> "sparse.csr_array":
+        from scipy import sparse  # slow to import, and only training needs it
+
+        return sparse.csr_array(self.counted(texts), shape=(len(texts), len(self.scales)))
+
+    def frequencies(self, texts: Spans) -> "sparse.csr_array":
+        """1 + log(count) of each known n-gram."""
+        matrix = self.counts(texts).sorted_indices()
+        matrix.data = 1 + np.log(matrix.data, dtype=np.float32)
+        return matrix
+
+    def weighted(self, frequencies: "sparse.csr_array") -> "sparse.csr_array":
         values = frequencies.data * self.scales[frequencies.indices]
         sizes = np.diff(frequencies.indptr)
         squares = np.add.reduceat(values**2, frequencies.indptr[:-1][sizes > 0])
         values /= np.repeat(squares ** (self.norm_power / 2), sizes[sizes > 0])
-        return sparse.csr_array(
+        return type(frequencies)(
             (values, frequencies.indices, frequencies.indptr), frequencies.shape
         )
 
     @cached_property
-    def _indexes(self) -> list[pd.Index]:
-        return list(map(hash_index, self.vocabulary))
+    def indexes(self) -> tuple[Index, ...]:
+        if sum(map(len, self.vocabulary)) != len(self.scales):
+            raise ValueError("every n-gram needs a scale")
+        return tuple(map(index_of, self.vocabulary))
 
 
 def commonest_ngrams(texts: Spans, *, most: int) -> tuple[list[np.ndarray], list[np.ndarray]]:
@@ -97,24 +114,85 @@ def commonest_ngrams(texts: Spans, *, most: int) -> tuple[list[np.ndarray], list
     return list(map(np.compress, kept_of_size, keys)), list(map(np.compress, kept_of_size, counts))
 
 
-def hash_index(keys: np.ndarray) -> pd.Index:
-    index = pd.Index(keys)
-    # pandas fills a hash table on first use, and two threads at once would spoil it.
-    index.get_indexer(np.zeros(1, dtype=np.int64))
-    return index
-
-
 def _blocks(texts: Spans) -> Iterator[Spans]:
     return (texts[block] for block in texts.blocks(_BLOCK))
 
 
 def marked(texts: Spans) -> np.ndarray:
     """The texts end to end, each between its start and end marks."""
-    ends = np.cumsum(texts.lengths + 2)
-    line = np.zeros(ends[-1], dtype=np.int64)
-    line[ends - texts.lengths - 2], line[ends - 1] = START, END
-    line[line == 0] = texts.flat()
+    line = np.empty(texts.lengths.sum() + 2 * len(texts), dtype=np.int64)
+    _mark(texts.arrays(), line)
     return line
+
+
+@compiled
+def _mark(texts: tuple[np.ndarray, ...], line: np.ndarray) -> None:
+    (symbols, starts, lengths), at = texts, 0
+    for number in range(len(starts)):
+        for place in range(lengths[number]):
+            line[at + 1 + place] = symbols[starts[number] + place]
+        line[at], line[at + 1 + lengths[number]] = START, END
+        at += lengths[number] + 2
+
+
+@compiled
+def _find(line: np.ndarray, indexes: tuple[Index, ...], columns: np.ndarray) -> None:
+    first_column = 0
+    for extra in range(len(indexes)):
+        keys, slots = indexes[extra]
+        for start in range(len(line)):
+            key, place = 0, -1
+            # An n-gram that runs into the next text needs no check: it is in no vocabulary.
+            if start + extra < len(line):
+                for position in range(start, start + extra + 1):
+                    key = key << 21 | line[position]
+                place = place_of(keys, slots, key)
+            columns[extra, start] = place + first_column if place >= 0 else -1
+        first_column += len(keys)
+
+
+@compiled
+def _count(found: np.ndarray, lengths: np.ndarray, rows: Rows) -> int:
+    """A small hash table of entries finds a text's repeats. Earlier texts' entries are free."""
+    (counts, columns, edges), room = rows, 1024
+    for length in lengths:
+        while room < 4 * len(found) * (length + 2):
+            room *= 2
+    entries = np.empty(room, np.int32)
+    for slot in range(room):
+        entries[slot] = -1
+    start = size = edges[0] = 0
+    for number in range(len(lengths)):
+        first, stop = size, start + lengths[number] + 2
+        for extra in range(len(found)):
+            for position in range(start, stop):
+                column = found[extra, position]
+                if column < 0:
+                    continue
+                slot = hashed(column) & room - 1
+                while entries[slot] >= first and columns[entries[slot]] != column:
+                    slot = slot + 1 & room - 1
+                if entries[slot] >= first:
+                    counts[entries[slot]] += 1
+                else:
+                    entries[slot], columns[size], counts[size] = size, column, 1
+                    size += 1
+        start, edges[number + 1] = stop, size
+    return size
+
+
+@compiled
+def _weigh(counted: Rows, scales: np.ndarray, norm_power: float, values: np.ndarray) -> None:
+    counts, columns, edges = counted
+    for row in range(len(edges) - 1):
+        squares = 0.0
+        for entry in range(edges[row], edges[row + 1]):
+            frequency = 1.0 if counts[entry] == 1 else 1 + np.log(counts[entry])
+            values[entry] = frequency * scales[columns[entry]]
+            squares += values[entry] * values[entry]
+        shrink = squares ** (-norm_power / 2)
+        for entry in range(edges[row], edges[row + 1]):
+            values[entry] *= shrink
 
 
 def _keys(line: np.ndarray, size: int) -> np.ndarray:

@@ -1,27 +1,21 @@
 """For any character, the training characters that look most like it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from ceclcnn.character_table import Arrays, CharacterTable
 from ceclcnn.glyphs.fonts import Font
 from ceclcnn.glyphs.shapes import shapes_of
-from ceclcnn.limits import MAX_ALPHABET
-from ceclcnn.spans import CODE_POINTS, alphabet_of, checked_alphabet
+from ceclcnn.spans import CODE_POINTS, checked_alphabet
 
 _NEAREST = 8
 _ROWS_A_STEP = 1024
 # No part of a shape is over a half, so this fills a signed byte.
 _SCALE = 254
-
-
-class _Table(NamedTuple):
-    rows: np.ndarray
-    """Each code point's row in the other two, or -1 if it has none yet."""
-    nearest: np.ndarray
-    likeness: np.ndarray
 
 
 @dataclass(eq=False)
@@ -33,7 +27,6 @@ class LookAlikes:
     """(alphabet, 8) code points."""
     likeness: np.ndarray
     """(alphabet, 8) cosines."""
-    _table: _Table | None = field(default=None, repr=False)
 
     @classmethod
     def among(cls, alphabet: np.ndarray, fonts: Sequence[Font]) -> Self:
@@ -41,27 +34,21 @@ class LookAlikes:
         in_bytes = (shapes * _SCALE).round().clip(-127, 127).astype(np.int8)
         return cls(alphabet, in_bytes, *_nearest(alphabet, shapes, alphabet, in_bytes))
 
-    def of(self, symbols: np.ndarray, fonts: Sequence[Font]) -> tuple[np.ndarray, np.ndarray]:
-        """`nearest` and `likeness` for these characters. Unseen ones are drawn, and remembered."""
-        table = self._table
-        if table is None or len(table.nearest) > len(self.alphabet) + MAX_ALPHABET // 10:
-            table = _Table(np.full(CODE_POINTS, -1, np.int32), self.nearest, self.likeness)
-            table.rows[self.alphabet] = np.arange(len(self.alphabet))
-        if (unknown := table.rows[symbols] < 0).any():
-            unseen = checked_alphabet(alphabet_of(symbols[unknown]))
-            rows = table.rows.copy()  # replaced whole, so that threads can share it
-            rows[unseen] = len(table.nearest) + np.arange(len(unseen))
-            nearest, likeness = _nearest(
-                unseen, shapes_of(unseen, fonts), self.alphabet, self.shapes
-            )
-            table = _Table(
-                rows, np.vstack([table.nearest, nearest]), np.vstack([table.likeness, likeness])
-            )
-        self._table = table
-        return table.nearest[table.rows[symbols]], table.likeness[table.rows[symbols]]
+    def rows_of(self, symbols: np.ndarray, fonts: Sequence[Font]) -> tuple[np.ndarray, Arrays]:
+        """Each symbol's row in tables of `nearest` and `likeness`. Unseen characters are drawn."""
+        return self._table.look_up(
+            symbols, lambda new: _nearest(new, shapes_of(new, fonts), self.alphabet, self.shapes)
+        )
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {name: array for name, array in vars(self).items() if name != "_table"}
+        return {key.name: getattr(self, key.name) for key in fields(self)}
+
+    @cached_property
+    def _table(self) -> CharacterTable:
+        if self.nearest.shape != self.likeness.shape or self.nearest.max() >= CODE_POINTS:
+            raise ValueError("every look-alike is a code point, and has a likeness")
+        tables = self.nearest.astype(np.uint32), self.likeness
+        return CharacterTable(self.alphabet, [np.pad(each, ((1, 0), (0, 0))) for each in tables])
 
 
 def _nearest(

@@ -24,10 +24,13 @@ class Reading:
     """Inside Japanese and Chinese text. Those around a text are always dropped."""
     proofreader: Proofreader | None = None
 
+    def __post_init__(self) -> None:
+        if not ((self.variants >= 0) & (self.variants < CODE_POINTS)).all():
+            raise ValueError("variants are code points")
+
     def read(self, texts: Spans, fonts: Sequence[Font] = ()) -> tuple[Spans, np.ndarray]:
         """The texts as read, and which of their characters are left; each keeps its place."""
-        folded = texts.packed().translated(self._table)
-        read, kept = tidied(folded, drops_spaces=self.drops_spaces)
+        read, kept = tidied(texts, self._forms, drops_spaces=self.drops_spaces)
         if self.proofreader:
             self.proofreader.correct(read, fonts)
         return read, kept
@@ -51,7 +54,7 @@ class Reading:
         return cls(arrays["variants"], header["drops_spaces"], proofreader)
 
     @cached_property
-    def _table(self) -> np.ndarray:
+    def _forms(self) -> np.ndarray:
         table = np.arange(CODE_POINTS, dtype=np.uint32)
         table[self.variants[:, 0]] = self.variants[:, 1]
         for form, read_as in SAME_CHARACTERS.items():

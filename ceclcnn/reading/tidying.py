@@ -1,12 +1,10 @@
-"""What is typed in several ways is read in one. Saved models depend on these rules as they are.
-
-Each step looks only at the few places that it may change, so clean text passes quickly.
-"""
+"""What is typed in several ways is read in one. Saved models depend on these rules as they are."""
 
 import unicodedata
 
 import numpy as np
 
+from ceclcnn.compiled import compiled, step
 from ceclcnn.spans import CODE_POINTS, Spans
 
 # Windows and other systems decode the same cp932 bytes as the two of each pair.
@@ -25,57 +23,94 @@ for _kind, _ranges in {
     for _first, _last in zip(_ranges[::2], _ranges[1::2], strict=True):
         _KINDS[ord(_first) : ord(_last) + 1] |= _kind
 
-
-def tidied(texts: Spans, *, drops_spaces: bool) -> tuple[Spans, np.ndarray]:
-    """`texts` are packed, and their symbols are changed in place. Also says which were kept."""
-    kinds, kept = _KINDS[texts.symbols], np.ones(len(texts.symbols), dtype=bool)
-    if not (kinds & (_SPACE | _DASH)).any():
-        return texts, kept
-    # Normalisation has turned a ゛ that was typed apart into a space and a combining mark.
-    marks = np.flatnonzero(kinds & _VOICING)
-    for mark in marks[_kinds_at(texts, kinds, marks, -2) & _KANA > 0].tolist():
-        kana, between, voicing = map(chr, texts.symbols[mark - 2 : mark + 1])
-        if between == " " and len(voiced := unicodedata.normalize("NFC", kana + voicing)) == 1:
-            texts.symbols[mark - 2], kept[mark - 1 : mark + 1] = ord(voiced), False
-    _drop_spaces(texts, kinds, kept, inside=drops_spaces)
-    if not kept.all():
-        dropped_before = np.searchsorted(np.flatnonzero(~kept), texts.starts)
-        starts = texts.starts - dropped_before
-        texts, kinds = (
-            Spans(texts.symbols[kept], starts, np.diff(starts, append=kept.sum())),
-            kinds[kept],
-        )
-    dashes, firsts, _ = _runs(texts, kinds, _DASH)
-    texts.symbols[dashes[_kinds_at(texts, kinds, firsts, -1) & _KANA > 0]] = ord("ー")
-    return texts, kept
+_BLANK, _LONG_VOWEL, _FIRST_KANA, _FIRST_MARK = map(ord, " ーぁ\u3099")
+# Each kana with each of the two voicing marks, or 0 where they make no one character.
+_VOICED = np.zeros((_LONG_VOWEL + 1 - _FIRST_KANA, 2), dtype=np.uint32)
+for _kana, _mark in np.ndindex(_VOICED.shape):
+    _joined = unicodedata.normalize("NFC", chr(_FIRST_KANA + _kana) + chr(_FIRST_MARK + _mark))
+    _VOICED[_kana, _mark] = ord(_joined) if len(_joined) == 1 else 0
 
 
-def _drop_spaces(texts: Spans, kinds: np.ndarray, kept: np.ndarray, *, inside: bool) -> None:
-    spaces, firsts, lasts = _runs(texts, kinds, _SPACE)
-    before, after = _kinds_at(texts, kinds, firsts, -1), _kinds_at(texts, kinds, lasts, 1)
-    dropped = (before | after) & _SPACE > 0
-    if inside:
-        # L e t t e r s  spaced out stand alone, as Korean words often do too.
-        alone = [
-            _kinds_at(texts, kinds, spaces, step) & (_SPACE | _UNSPACED) > 0 for step in (-2, 2)
-        ]
-        spaced_out = alone[0] & alone[1] & (firsts == lasts) & ((before | after) & _HANGUL == 0)
-        dropped |= ((before | after) & _UNSPACED > 0) | spaced_out | (spaces > firsts)
-    kept[spaces[dropped]] = False
+def tidied(texts: Spans, forms: np.ndarray, *, drops_spaces: bool) -> tuple[Spans, np.ndarray]:
+    """The texts with each code point as `forms` has it, packed; and which characters were kept."""
+    size, starts, lengths = texts.lengths.sum(), *np.empty((2, len(texts)), dtype=np.int64)
+    symbols, kept = np.empty(size, dtype=np.uint32), np.empty(size, dtype=bool)
+    size = _tidy(
+        texts.arrays(), forms, _KINDS, _VOICED, drops_spaces, (symbols, starts, lengths), kept
+    )
+    return Spans(symbols[:size], starts, lengths), kept
 
 
-def _runs(texts: Spans, kinds: np.ndarray, kind: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The places of this kind, and for each the first and the last of its run within its text."""
-    places = np.flatnonzero(kinds & kind)
-    owners = np.searchsorted(texts.starts, places, side="right")
-    opens = np.diff(places + owners, prepend=-2) > 1
-    run_of = np.cumsum(opens) - 1
-    return places, places[opens][run_of], places[np.roll(opens, -1)][run_of]
+@compiled
+def _tidy(
+    texts: tuple[np.ndarray, ...],
+    forms: np.ndarray,
+    kinds: np.ndarray,
+    voiced: np.ndarray,
+    drops_spaces: bool,
+    tidy_texts: tuple[np.ndarray, ...],
+    kept: np.ndarray,
+) -> int:
+    (symbols, starts, lengths), (tidy, tidy_starts, tidy_lengths) = texts, tidy_texts
+    read = written = 0
+    for number in range(len(starts)):
+        length, found = lengths[number], 0
+        for place in range(length):
+            form = forms[symbols[starts[number] + place]]
+            tidy[written + place], kept[read + place] = form, True
+            found |= kinds[form]
+        if found & (_SPACE | _DASH):
+            text, own = tidy[written : written + length], kept[read : read + length]
+            _drop_spaces(text, kinds, voiced, drops_spaces, own)
+            length = _close_up(text, kinds, own)
+        tidy_starts[number], tidy_lengths[number] = written, length
+        read, written = read + lengths[number], written + length
+    return written
 
 
-def _kinds_at(texts: Spans, kinds: np.ndarray, places: np.ndarray, step: int) -> np.ndarray:
-    """What stands `step` from each place. Beyond its text's ends there is space."""
-    owners = np.searchsorted(texts.starts, places, side="right") - 1
-    offsets = places + step - texts.starts[owners]
-    inside = (offsets >= 0) & (offsets < texts.lengths[owners])
-    return np.where(inside, kinds[np.where(inside, places + step, 0)], _SPACE)
+@step
+def _drop_spaces(
+    text: np.ndarray, kinds: np.ndarray, voiced: np.ndarray, inside: bool, kept: np.ndarray
+) -> None:
+    last = -1
+    for first in range(len(text)):
+        if first <= last or not kinds[text[first]] & _SPACE:
+            continue
+        last = first
+        while last + 1 < len(text) and kinds[text[last + 1]] & _SPACE:
+            last += 1
+        before, after = _kind_at(text, kinds, first - 1), _kind_at(text, kinds, last + 1)
+        dropped = (before | after) & (_SPACE | inside * _UNSPACED) > 0
+        if inside and first == last and not (before | after) & _HANGUL:
+            # L e t t e r s  spaced out stand alone, as Korean words often do too.
+            dropped |= _parts(text, kinds, first - 2) & _parts(text, kinds, last + 2)
+        for place in range(first, last + 1):
+            kept[place] = not (dropped or (inside and place > first))
+        # Normalisation has turned a ゛ that was typed apart into a space and a combining mark.
+        if first == last and text[first] == _BLANK and before & _KANA and after & _VOICING:
+            joined = voiced[text[first - 1] - _FIRST_KANA, text[first + 1] - _FIRST_MARK]
+            if joined:
+                text[first - 1], kept[first], kept[first + 1] = joined, False, False
+
+
+@step
+def _close_up(text: np.ndarray, kinds: np.ndarray, kept: np.ndarray) -> int:
+    """Move the kept characters to the front, and read a dash after kana as ー. Returns how many."""
+    length = 0
+    for place in range(len(text)):
+        if kept[place]:
+            is_vowel = kinds[text[place]] & _DASH and length and kinds[text[length - 1]] & _KANA
+            text[length] = _LONG_VOWEL if is_vowel else text[place]
+            length += 1
+    return length
+
+
+@step
+def _kind_at(text: np.ndarray, kinds: np.ndarray, place: int) -> int:
+    """Beyond a text's ends there is space."""
+    return kinds[text[place]] if 0 <= place < len(text) else _SPACE
+
+
+@step
+def _parts(text: np.ndarray, kinds: np.ndarray, place: int) -> bool:
+    return _kind_at(text, kinds, place) & (_SPACE | _UNSPACED) > 0

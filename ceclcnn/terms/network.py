@@ -1,131 +1,115 @@
 """A trained network with its characters' codes, so that reading a text draws and encodes nothing.
 
 A character that training never saw is drawn and encoded the first time that it turns up.
+PyTorch is imported only for a network that has no compiled form, for a GPU, and for explanations.
 """
 
-from dataclasses import asdict, dataclass, field, replace
-from typing import Self
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from ceclcnn.character_table import CharacterTable
 from ceclcnn.glyphs.fonts import Font, draw_glyphs
-from ceclcnn.limits import MAX_ALPHABET
 from ceclcnn.networks.architecture import Architecture
-from ceclcnn.networks.network import Network, with_blank
-from ceclcnn.networks.runtime import computing, preferred_device, seeded
-from ceclcnn.spans import CODE_POINTS, Spans, alphabet_of, checked_alphabet
+from ceclcnn.networks.plus import PlusNetwork
+from ceclcnn.spans import Spans
 from ceclcnn.terms.term import State, Term
-from ceclcnn.windows import LONGEST_PIECE
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from ceclcnn.networks.network import Network
+    from ceclcnn.networks.trained import TrainedNetwork
 
 
-@dataclass(frozen=True)
-class _Lookup:
-    rows: np.ndarray
-    """Each code point's row in `tables`, or 0 if it has none yet."""
-    codes: Tensor
-    tables: Tensor
-
-
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class NetworkTerm(Term):
     kind = "network"
-    network: Network
+    architecture: Architecture
+    weights: dict[str, np.ndarray]
     alphabet: np.ndarray
     """The code points of the training text."""
-    codes: Tensor
+    codes: np.ndarray
     fonts: list[Font]
-    _lookup: _Lookup | None = field(default=None, repr=False)
 
-    @computing(gradients=False)
+    def __post_init__(self) -> None:
+        self._codes = CharacterTable(self.alphabet, [np.pad(self.codes, ((1, 0), (0, 0)))])
+        is_compiled = PlusNetwork.computes(self.architecture)
+        self._compiled = PlusNetwork(self.architecture, self.weights) if is_compiled else None
+        self._device = "cpu"
+
+    @classmethod
+    def of(
+        cls, network: "Network", alphabet: np.ndarray, codes: "Tensor", fonts: list[Font]
+    ) -> Self:
+        """The term of a network that has just been trained, on the device where that is."""
+        from ceclcnn.networks.trained import TrainedNetwork
+
+        weights = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
+        term = cls(network.architecture, weights, alphabet, codes.cpu().numpy(), fonts)
+        term._in_pytorch, term._device = TrainedNetwork(network), network.device.type
+        return term
+
+    @property
+    def network(self) -> "Network":
+        return self._in_pytorch.network
+
     def scores(self, texts: Spans) -> np.ndarray:
-        texts = texts.trimmed()
-        lookup, rows = self._look_up(texts.symbols)
-        return self.network.head.read(lookup.tables, replace(texts, symbols=rows)).cpu().numpy()
+        return self._running.scores(texts, self.codes_of)
 
-    @computing(gradients=True)
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
-        """Grad-CAM at the character codes.
-
-        The gradient is kept per position, where the original averages it over the image. This
-        network's head knows where things stand, so that average would blur and mislead.
-        """
-        head, parts = self.network.head, []
-        pieces, _ = head.pieces(text)[0].pieces(LONGEST_PIECE)
-        for index in range(len(pieces)):
-            piece = pieces[index : index + 1]
-            codes = self._codes_of(piece.flat()).requires_grad_()
-            own_rows = Spans(np.arange(1, len(codes) + 1), np.zeros(1, dtype=int), piece.lengths)
-            scores = head.read(head.tables(with_blank(codes)), own_rows)[0]
-            (gradient,) = torch.autograd.grad(scores @ scores.new_tensor(direction), codes)
-            parts.append((gradient * codes.detach()).sum(1).cpu().numpy())
-        unread = text.lengths[0] - pieces.lengths.sum()
-        return np.pad(np.concatenate(parts), (0, unread)) / len(pieces)
+        return self._in_pytorch.attribute(text, direction, self.codes_of)
 
     def state(self) -> State:
         header = {
-            "architecture": asdict(self.network.architecture),
+            "architecture": asdict(self.architecture),
             "fonts": [[font.name, font.face] for font in self.fonts],
         }
-        arrays = {name: value.cpu().numpy() for name, value in self.network.state_dict().items()}
-        arrays |= {"alphabet": self.alphabet, "codes": self.codes.cpu().numpy()}
+        arrays = self.weights | {"alphabet": self.alphabet, "codes": self.codes}
         for index, font in enumerate(self.fonts):
             arrays[f"font{index}"] = np.frombuffer(font.content, dtype=np.uint8)
         return State(header, arrays)
 
     @classmethod
-    @computing(gradients=False)
     def restore(cls, state: State) -> Self:
         header, arrays = state
         fonts = [
             Font(name, arrays.pop(f"font{index}").tobytes(), face)
             for index, (name, face) in enumerate(header["fonts"])
         ]
-        alphabet, codes = arrays.pop("alphabet"), torch.tensor(arrays.pop("codes"))
-        with seeded(0):  # loading must not move the caller's generator
-            network = Network(Architecture(**header["architecture"]))
-        network.load_state_dict({name: torch.tensor(value) for name, value in arrays.items()})
-        return cls(network.eval(), alphabet, codes, fonts)
+        alphabet, codes = arrays.pop("alphabet"), arrays.pop("codes")
+        term = cls(Architecture(**header["architecture"]), arrays, alphabet, codes, fonts)
+        term.run_on("cpu")  # so that weights which do not fit are found now
+        return term
 
     def run_on(self, device: str) -> None:
-        if (wanted := preferred_device(device)) != self.codes.device:
-            with computing(gradients=False):
-                self.network.to(wanted)
-                self.codes, self._lookup = self.codes.to(wanted), None
+        """Under "auto" a compiled network stays on the CPU, and so starts without PyTorch."""
+        if not self._compiled or device == "cuda":
+            self._in_pytorch.run_on(device)
+        self._device = device
 
     @property
     def code_space(self) -> Self:
         return self
 
     def codes_of(self, code_points: np.ndarray) -> np.ndarray:
-        return self._codes_of(code_points).cpu().numpy()
+        rows, (codes,) = self._codes.look_up(
+            code_points, lambda new: [self._running.encode(draw_glyphs(new, self.fonts)[0])]
+        )
+        return codes[rows]
 
     def has_code(self, code_point: int) -> bool:
-        return self.network.encoder.encodes_unseen or code_point in self.alphabet
+        encodes_unseen = self._compiled is not None or self.network.encoder.encodes_unseen
+        return encodes_unseen or code_point in self.alphabet
 
-    @computing(gradients=False)
-    def _codes_of(self, code_points: np.ndarray) -> Tensor:
-        lookup, rows = self._look_up(code_points)
-        return lookup.codes[rows.astype(np.int64)]
+    @property
+    def _running(self) -> "PlusNetwork | TrainedNetwork":
+        return self._compiled if self._compiled and self._device != "cuda" else self._in_pytorch
 
-    def _look_up(self, code_points: np.ndarray) -> tuple[_Lookup, np.ndarray]:
-        """Tables that cover `code_points`, and their rows. Replaced whole, so threads can share."""
-        lookup = self._lookup
-        if lookup is None or len(lookup.codes) > len(self.alphabet) + MAX_ALPHABET // 10:
-            rows = np.zeros(CODE_POINTS, dtype=np.int32)
-            lookup = self._extended(rows, with_blank(self.codes[:0]), self.alphabet, self.codes)
-        rows = lookup.rows[code_points]
-        if not rows.all():
-            unseen = checked_alphabet(alphabet_of(code_points[rows == 0]))
-            images = self.network.tensor(draw_glyphs(unseen, self.fonts)[0])
-            codes = self.network.encoder.encode(images)
-            lookup = self._extended(lookup.rows.copy(), lookup.codes, unseen, codes)
-            rows = lookup.rows[code_points]
-        self._lookup = lookup
-        return lookup, rows
+    @cached_property
+    def _in_pytorch(self) -> "TrainedNetwork":
+        from ceclcnn.networks.trained import TrainedNetwork
 
-    def _extended(self, rows: np.ndarray, old: Tensor, added: np.ndarray, codes: Tensor) -> _Lookup:
-        rows[added] = len(old) + np.arange(len(added))
-        codes = torch.cat([old, codes])
-        return _Lookup(rows, codes, self.network.head.tables(codes))
+        return TrainedNetwork.of(self.architecture, self.weights)

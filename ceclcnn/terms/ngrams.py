@@ -1,17 +1,15 @@
 """A trained linear model over n-gram features."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pyarrow
 
-from ceclcnn.ngrams.features import SIZES, Features
+from ceclcnn.compiled import compiled, in_parallel, step
+from ceclcnn.ngrams.features import SIZES, Features, Rows
 from ceclcnn.spans import Spans, mean_by_owner
 from ceclcnn.terms.term import State, Term
-
-_FEWEST_CHARACTERS_A_THREAD = 16_384
 
 
 @dataclass(frozen=True)
@@ -19,25 +17,28 @@ class NgramsTerm(Term):
     kind = "ngrams"
     features: Features
     weights: np.ndarray
-    """(features, classes). Saved in half precision, so they hold only values that it has."""
+    """(features, classes). They are saved, and best held, in half precision."""
     bias: np.ndarray
     longest_piece: int
     """A longer text is cut into equal pieces, and their scores are averaged."""
 
+    def __post_init__(self) -> None:
+        if self.weights.shape != (len(self.features.scales), len(self.bias)):
+            raise ValueError("every n-gram needs a weight for every class")
+
     def scores(self, texts: Spans) -> np.ndarray:
-        threads = pyarrow.cpu_count()  # it heeds OMP_NUM_THREADS and the process's affinity
         pieces, owners = texts.pieces(self.longest_piece)
-        share = int((pieces.lengths + 1).sum()) // threads + 1
-        if threads == 1 or share < _FEWEST_CHARACTERS_A_THREAD:
-            margins = self._margins(pieces)
-        else:  # NumPy, pandas and SciPy all let go of the interpreter's lock here
-            with ThreadPoolExecutor(threads) as pool:
-                parts = (pieces[block] for block in pieces.blocks(share))
-                margins = np.concatenate(list(pool.map(self._margins, parts)))
-        return mean_by_owner(margins, owners) + self.bias
+        return mean_by_owner(np.concatenate(in_parallel(self._margins, pieces)), owners) + self.bias
 
     def _margins(self, pieces: Spans) -> np.ndarray:
-        return np.concatenate([rows @ self.weights for rows in self.features.matrices(pieces)])
+        margins = np.zeros((len(pieces), len(self.bias)), dtype=np.float32)
+        _add_products(self.features.rows(pieces), self._halves, margins)
+        return margins
+
+    @cached_property
+    def _halves(self) -> np.ndarray:
+        """The weights' bits, since Numba has no half precision."""
+        return np.ascontiguousarray(self.weights, dtype=np.float16).view(np.int16)
 
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
         """Each character's part in `(scores - bias) @ direction`; the parts add up to it."""
@@ -46,11 +47,12 @@ class NgramsTerm(Term):
         return np.concatenate(parts) / len(pieces)
 
     def _attribute(self, piece: Spans, direction: np.ndarray) -> np.ndarray:
-        (row,) = self.features.matrices(piece)
+        values, known, _ = self.features.rows(piece)
         columns, length = self.features.columns(piece), piece.lengths[0]
         slots, positions = np.nonzero(columns >= 0)
-        entries = np.searchsorted(row.indices, columns[slots, positions])
-        terms = row.data * (self.weights[row.indices] @ direction) / np.bincount(entries)
+        order = np.argsort(known)
+        entries = order[np.searchsorted(known[order], columns[slots, positions])]
+        terms = values * (self.weights[known] @ direction) / np.bincount(entries)
         parts = np.zeros(length)
         for slot, size in enumerate(SIZES):
             # The share of a start or end mark goes to the character next to it.
@@ -71,5 +73,21 @@ class NgramsTerm(Term):
         header, arrays = state
         vocabulary = [arrays[f"keys{size}"] for size in SIZES]
         features = Features(vocabulary, arrays["scales"], header["norm_power"])
-        weights = arrays["weights"].astype(np.float32)
-        return cls(features, weights, arrays["bias"], header["longest_piece"])
+        return cls(features, arrays["weights"], arrays["bias"], header["longest_piece"])
+
+
+@compiled
+def _add_products(rows: Rows, halves: np.ndarray, margins: np.ndarray) -> None:
+    values, columns, edges = rows
+    for row in range(len(margins)):
+        for entry in range(edges[row], edges[row + 1]):
+            value, column = values[entry], np.uint32(columns[entry])
+            for label in range(margins.shape[1]):
+                margins[row, label] += value * _single(halves[column, label])
+
+
+@step
+def _single(half: np.int16) -> np.float32:
+    """Moved to a float32's places, a half's bits give its value but for the exponent's bias."""
+    bits = np.int32(np.int32(half) << 13 & np.int32(-0x70002000))
+    return bits.view(np.float32) * np.float32(2.0**112)

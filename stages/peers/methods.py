@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.peers import FastText
-from ceclcnn.model import normalised_spans
 from ceclcnn.progress import log
 from ceclcnn.settings import settings_from
+from ceclcnn.text import normalised_spans
 from ceclcnn.training.fit import Fit
 from stages.peers import encoders
 from stages.peers.encoders import Predictor

@@ -15,10 +15,10 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.peers import spaced
 from ceclcnn.examples import Examples
-from ceclcnn.model import normalised_spans
 from ceclcnn.outputs import write_json
 from ceclcnn.settings import settings_from
 from ceclcnn.sources.corpus import labels_in, read_corpus
+from ceclcnn.text import normalised_spans
 from ceclcnn.training.fit import Fit
 from stages.peers.params import Options, Sizes
 from stages.peers.rows import full_rows

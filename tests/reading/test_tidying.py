@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ceclcnn.model import normalised_spans
 from ceclcnn.reading.reading import Reading
-from ceclcnn.text import normalise
+from ceclcnn.text import normalise, normalised_spans
 
 TEXTS = st.lists(st.text("かハー猫、한aB1 \n゛゜-―", max_size=8), max_size=5)
 

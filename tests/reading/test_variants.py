@@ -10,10 +10,10 @@ import pytest
 from ceclcnn import Classifier
 from ceclcnn.analysis.alterations import accuracy_when_altered
 from ceclcnn.examples import Examples
-from ceclcnn.model import normalised_spans
 from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.sources.corpus import normalised
 from ceclcnn.spans import Spans, code_points
+from ceclcnn.text import normalised_spans
 from ceclcnn.training import variants
 from ceclcnn.training.reading import choose_reading, knowing
 

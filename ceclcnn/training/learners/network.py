@@ -130,7 +130,7 @@ class NetworkLearner(Learner):
         batches = Batches(examples, chunks, with_validation, plan, augmentation)
         history = Trainer(network, batches, self.hardware).run(validation, self.job.checkpoints)
         codes = network.encoder.encode_alphabet(seen)
-        return NetworkTerm(network, alphabet, codes, self.fonts), history
+        return NetworkTerm.of(network, alphabet, codes, self.fonts), history
 
     def _images_of(self, alphabet: np.ndarray) -> np.ndarray:
         undrawn = [code for code in alphabet.tolist() if code not in self._glyphs]

@@ -1,0 +1,158 @@
+"""The network of ceclcnn-plus for prediction on a CPU, in compiled loops and without PyTorch.
+
+It computes what `StridedEncoder` and `PooledHead` do in evaluation mode. Every sum is taken in
+one order, so a text's scores are the same to the last bit in any batch and on any thread.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ceclcnn.character_table import Arrays, CharacterTable
+from ceclcnn.compiled import compiled, in_parallel, reordering, step
+from ceclcnn.networks.architecture import Architecture
+from ceclcnn.spans import Spans, mean_by_owner
+
+_EPSILON = np.float32(1e-5)  # PyTorch's, in both kinds of normalisation
+_GLYPHS_A_PASS = 256
+_ROWS_A_PASS = 16  # their inputs stay in the cache while the weights go by
+
+
+class PlusNetwork:
+    def __init__(self, architecture: Architecture, weights: dict[str, np.ndarray]) -> None:
+        self._weights = {name: np.asarray(each, np.float32, "C") for name, each in weights.items()}
+        self._chunk, self._output = architecture.chunk, self._layer("head.output")
+        first, bias = self._layer("head.first")
+        maps, code_size, width = first.shape
+        # As in `term_tables`: a character's term at each of the kernel's three offsets.
+        self._first = first.transpose(2, 0, 1).reshape(-1, code_size), np.pad(bias, (0, 2 * maps))
+        shapes = width, *(each.shape for each in self._output)
+        if shapes != (3, (architecture.classes, 2 * maps), (architecture.classes,)):
+            raise ValueError("the head's weights do not fit together")
+        edge = self._terms_of(self._weights["head.edge"])
+        self._terms = CharacterTable(np.empty(0, int), edge, expected=architecture.characters)
+
+    @staticmethod
+    def computes(architecture: Architecture) -> bool:
+        return (architecture.encoder, architecture.head) == ("strided", "pooled")
+
+    def encode(self, images: np.ndarray) -> np.ndarray:
+        """(glyphs, 36, 36) bytes to (glyphs, code size)."""
+        parts = np.split(images, range(_GLYPHS_A_PASS, len(images), _GLYPHS_A_PASS))
+        return np.concatenate(list(map(self._encode, parts)))
+
+    def scores(self, texts: Spans, codes_of: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """(texts, classes). `codes_of` is asked about each character once."""
+        texts = texts.trimmed()
+        rows, (terms,) = self._terms.look_up(
+            texts.symbols, lambda new: self._terms_of(codes_of(new))
+        )
+        pieces, owners = Spans(rows, texts.starts, texts.lengths).pieces(self._chunk)
+        logits = in_parallel(partial(self._logits, terms), pieces)
+        return mean_by_owner(np.concatenate(logits), owners)
+
+    def _logits(self, terms: np.ndarray, pieces: Spans) -> np.ndarray:
+        weight, bias = self._output
+        logits = np.empty((len(pieces), len(bias)), dtype=np.float32)
+        pooled = np.empty((_ROWS_A_PASS, weight.shape[1]), dtype=np.float32)
+        _read(pieces.arrays(), terms, weight, bias, pooled, logits)
+        return logits
+
+    def _terms_of(self, codes: np.ndarray) -> Arrays:
+        return [_linear(codes, *self._first).reshape(len(codes), 3, -1)]
+
+    def _encode(self, images: np.ndarray) -> np.ndarray:
+        maps = images[..., None] / np.float32(255)
+        for number, stride in (0, 2), (3, 2), (6, 1):
+            kernel = self._weights[f"encoder.layers.{number}.weight"]
+            scale, shift, mean, variance = (
+                self._weights[f"encoder.layers.{number + 1}.{name}"]
+                for name in ("weight", "bias", "running_mean", "running_var")
+            )
+            patches = sliding_window_view(maps, kernel.shape[2:], axis=(1, 2))[
+                :, ::stride, ::stride
+            ]
+            sums = _linear(
+                patches.reshape(-1, kernel[0].size), kernel.reshape(len(kernel), -1), -mean
+            )
+            maps = np.maximum(0, sums * (scale / np.sqrt(variance + _EPSILON)) + shift)
+            maps = maps.reshape(*patches.shape[:3], -1)
+        flat = maps.transpose(0, 3, 1, 2).reshape(len(maps), -1)
+        codes = _linear(flat, *self._layer("encoder.layers.10"))
+        codes -= codes.mean(axis=1, keepdims=True)
+        scale, shift = self._layer("encoder.layers.11")
+        return codes / np.sqrt(codes.var(axis=1, keepdims=True) + _EPSILON) * scale + shift
+
+    def _layer(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+
+
+def _linear(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    if weight.shape != (len(bias), inputs.shape[1]):
+        raise ValueError("a layer's weights do not fit its inputs")
+    outputs = np.empty((len(inputs), len(bias)), dtype=np.float32)
+    _multiply(np.require(inputs, np.float32, "CW"), np.ascontiguousarray(weight), bias, outputs)
+    return outputs
+
+
+@reordering
+def _multiply(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray, out: np.ndarray) -> None:
+    """`inputs @ weight.T + bias`, for the rows of `out`. BLAS would round by a row's place.
+
+    Four rows meet two outputs at a time. Where they run out, the last is simply done again.
+    """
+    rows, outputs = out.shape
+    for first in range(0, rows, _ROWS_A_PASS):
+        for x in range(0, outputs, 2):
+            y = min(x + 1, outputs - 1)
+            for a in range(first, min(rows, first + _ROWS_A_PASS), 4):
+                b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
+                ax = bx = cx = dx = ay = by = cy = dy = np.float32(0)
+                for k in range(weight.shape[1]):
+                    ax, ay = ax + inputs[a, k] * weight[x, k], ay + inputs[a, k] * weight[y, k]
+                    bx, by = bx + inputs[b, k] * weight[x, k], by + inputs[b, k] * weight[y, k]
+                    cx, cy = cx + inputs[c, k] * weight[x, k], cy + inputs[c, k] * weight[y, k]
+                    dx, dy = dx + inputs[d, k] * weight[x, k], dy + inputs[d, k] * weight[y, k]
+                out[a, x], out[b, x], out[c, x], out[d, x] = ax, bx, cx, dx
+                out[a, y], out[b, y], out[c, y], out[d, y] = ay, by, cy, dy
+    for row in range(rows):
+        for output in range(outputs):
+            out[row, output] += bias[output]
+
+
+@compiled
+def _read(
+    texts: tuple[np.ndarray, ...],
+    terms: np.ndarray,
+    weight: np.ndarray,
+    bias: np.ndarray,
+    pooled: np.ndarray,
+    logits: np.ndarray,
+) -> None:
+    rows, starts, lengths = texts
+    for first in range(0, len(starts), len(pooled)):
+        stop = min(first + len(pooled), len(starts))
+        for text in range(first, stop):
+            _pool(rows, starts[text], lengths[text], terms, pooled[text - first])
+        _multiply(pooled, weight, bias, logits[first:stop])
+
+
+@step
+def _pool(rows: np.ndarray, start: int, length: int, terms: np.ndarray, pooled: np.ndarray) -> None:
+    """The maps' maxima over a text, and then their means. Row 0 of `terms` is the edge's."""
+    maps, positions = terms.shape[2], max(length, 1)  # an empty text is one position, all edge
+    maxima, means, share = pooled[:maps], pooled[maps:], np.float32(1 / positions)
+    for k in range(maps):
+        maxima[k] = means[k] = 0
+    before, here = 0, rows[start] if length else 0
+    for position in range(positions):
+        after = rows[start + position + 1] if position + 1 < length else 0
+        left, middle, right = terms[before, 0], terms[here, 1], terms[after, 2]
+        for k in range(maps):
+            value = left[k] + middle[k] + right[k]
+            value = value if value > 0 else np.float32(0)
+            maxima[k] = value if value > maxima[k] else maxima[k]
+            means[k] += share * value
+        before, here = here, after

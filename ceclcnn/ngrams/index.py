@@ -1,0 +1,64 @@
+"""Where each of some 64-bit keys stands in their array, as a hash table for compiled loops.
+
+A slot holds a key's place, plus one, in its low bits and a part of its hash in the others. So the
+table is small, and looking for a key that is absent seldom reads the keys themselves.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ceclcnn.compiled import compiled, step
+
+_SLOTS_A_KEY = 2.5
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+class Index(NamedTuple):
+    keys: np.ndarray
+    slots: np.ndarray
+
+
+def index_of(keys: np.ndarray) -> Index:
+    """The `keys` are distinct."""
+    slots = np.zeros(2 ** int(_SLOTS_A_KEY * len(keys)).bit_length(), dtype=np.uint32)
+    index = Index(np.ascontiguousarray(keys, dtype=np.int64), slots)
+    _fill(index)
+    return index
+
+
+@step
+def hashed(key: int) -> int:
+    """32 bits, by Fibonacci hashing. Saved models depend on it as it is."""
+    return np.int64(np.uint64(key) * np.uint64(_GOLDEN) >> np.uint64(32))  # type: ignore[return-value]
+
+
+@step
+def place_of(keys: np.ndarray, slots: np.ndarray, key: int) -> int:
+    """Or -1, if it is not among the keys."""
+    low, slot = len(slots) - 1, _mixed(key)
+    high = slot & ~low
+    while True:
+        entry = np.int64(slots[np.uint64(slot & low)])
+        place = (entry & low) - 1
+        if place < 0 or (entry & ~low == high and keys[np.uint64(place)] == key):
+            return place
+        slot += 1
+
+
+@step
+def _mixed(key: int) -> int:
+    """A product's middle bits do not depend on a key's highest, so those are folded in first."""
+    return hashed(key ^ key >> 31)
+
+
+@compiled
+def _fill(index: Index) -> None:
+    keys, slots = index
+    low = len(slots) - 1
+    for place in range(len(keys)):
+        slot = _mixed(keys[place])
+        high = slot & ~low
+        while slots[slot & low]:
+            slot += 1
+        slots[slot & low] = high | place + 1
