@@ -40,9 +40,8 @@ reordering = partial(compiled, reordered=True)
 """For a loop whose sums may be taken in another order, so that they run in vectors."""
 inlined: Any = numba.njit(inline="always")
 """For a few lines that are written into each loop that calls them."""
-step: Any = numba.njit(
-    _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy"
-)
+_bare: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+step: Any = numba.njit(error_model="numpy", **_bare)
 """For a function that only loops call, and that makes no array.
 
 It counts no references to its arrays, for which threads would otherwise wait on each other.

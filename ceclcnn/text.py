@@ -57,7 +57,7 @@ def normalised_spans(texts: Sequence[str]) -> Spans:
     """As `normalise` gives them. Most texts need only a table of single characters."""
     spans = Spans.of(texts)
     if spans.lengths.max(initial=0) > MAX_TEXT_CHARACTERS:
-        normalise(texts[spans.lengths.argmax()])
+        normalise(max(texts, key=len))
     forms = _forms_of(spans.symbols)
     if forms.max(initial=0) >= _NO_ONE_FORM:
         places, texts = np.flatnonzero(forms >= _NO_ONE_FORM), list(texts)

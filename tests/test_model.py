@@ -1,20 +1,21 @@
 import json
+import multiprocessing
 import pickle
 import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import matplotlib
 import numpy as np
-import pyarrow
 import pytest
 from safetensors.numpy import save_file
 
-from ceclcnn import CeclcnnError, Classifier, spans
+from ceclcnn import CeclcnnError, Classifier, character_table, spans
 from ceclcnn.modelfile import write_model_file
 from ceclcnn.recipes import RECIPES
 from ceclcnn.schema import FORMAT_VERSION
-from ceclcnn.spans import Spans
-from ceclcnn.terms import network
 
 MODELS = pytest.mark.parametrize("name", RECIPES)
 SAVED = Path(__file__).parent / "formats/saved"
@@ -48,10 +49,43 @@ def test_the_end_of_a_long_text_is_read(trained, name):
     assert fish[0] > tree[0] and tree[2] > fish[2]
 
 
-def test_threads_share_the_ngrams_of_many_texts_with_the_same_result(trained, terms, monkeypatch):
-    ngrams, texts = trained().model_.terms[1].term, Spans.of([*terms[0] * 50, "あ松" * 5000, ""])
-    monkeypatch.setattr(pyarrow, "cpu_count", iter([1, 3]).__next__)
-    assert np.array_equal(ngrams.scores(texts), ngrams.scores(texts))
+@pytest.mark.parametrize("name", ["ceclcnn-plus", "ngram-svm"])
+def test_no_bit_depends_on_the_batch_or_the_threads(trained, name, terms, monkeypatch):
+    model, texts = trained(name), [*TEXTS, "あ松" * 5000, *terms[0] * 20]
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    alone = np.vstack([model.predict_proba([text]) for text in texts[:20]])
+    together = model.predict_proba(texts)
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    assert np.array_equal(model.predict_proba(texts), together)
+    assert np.array_equal(together[:20], alone)
+
+
+def test_a_servers_threads_and_forked_workers_share_a_model(trained, terms, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    model, fresh = trained(), pickle.loads(pickle.dumps(trained()))
+    requests = [[*terms[0] * 5, chr(0x9C00 + n) + chr(0x9C00 + n // 2)] for n in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(fresh.predict_proba, requests))
+    assert np.array_equal(found, list(map(model.predict_proba, requests)))
+
+    def work():
+        sys.exit(not np.array_equal(fresh.predict_proba([*requests[0], "鼠"])[:-1], found[0]))
+
+    worker = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    worker.start()
+    worker.join(60)
+    assert worker.exitcode == 0
+
+
+def test_prediction_imports_no_pytorch_even_for_a_new_character(trained, tmp_path):
+    trained().save(tmp_path / "model")
+    code = (
+        "import sys, ceclcnn\n"
+        "for path in sys.argv[1:]: print(*ceclcnn.Classifier.load(path).predict(['の\\u9c24']))\n"
+        "print('torch' in sys.modules)"
+    )
+    command = [sys.executable, "-c", code, tmp_path / "model", SAVED / "version-1.safetensors"]
+    assert subprocess.check_output(command, text=True).split() == ["fish", "fish", "False"]
 
 
 @MODELS
@@ -121,14 +155,14 @@ def rewrite(path, **identity):
 
 
 def test_unseen_characters_are_bounded_in_number(monkeypatch):
-    for module in network, spans:
+    for module in character_table, spans:
         monkeypatch.setattr(module, "MAX_ALPHABET", 50)
     model, hangul = Classifier.load(SAVED / "version-1.safetensors"), range(0xAC00, 0xAC00 + 120)
     text = "".join(map(chr, hangul))
     first = model.predict_proba([text[:40]])
     model.predict_proba([text[40:80]])
     term = model.model_.terms[0].term
-    assert len(term._lookup.codes) == len(term.alphabet) + 41
+    assert len(term._codes) == len(term.alphabet) + 41
     assert np.allclose(model.predict_proba([text[:40]]), first, atol=1e-5)
     with pytest.raises(CeclcnnError, match="different characters and the limit is 50"):
         model.predict([text])

@@ -93,7 +93,7 @@ def _linear(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray) -> np.ndar
     if weight.shape != (len(bias), inputs.shape[1]):
         raise ValueError("a layer's weights do not fit its inputs")
     outputs = np.empty((len(inputs), len(bias)), dtype=np.float32)
-    _multiply(np.require(inputs, np.float32, "CW"), np.ascontiguousarray(weight), bias, outputs)
+    _multiply(np.require(inputs, np.float32, ["C", "W"]), np.ascontiguousarray(weight), bias, outputs)
     return outputs
 
 

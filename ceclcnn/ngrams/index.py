@@ -39,7 +39,7 @@ def place_of(keys: np.ndarray, slots: np.ndarray, key: int) -> int:
     low, slot = len(slots) - 1, _mixed(key)
     high = slot & ~low
     while True:
-        entry = np.int64(slots[np.uint64(slot & low)])
+        entry = slots[np.uint64(slot & low)]
         place = (entry & low) - 1
         if place < 0 or (entry & ~low == high and keys[np.uint64(place)] == key):
             return place

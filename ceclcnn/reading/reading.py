@@ -49,7 +49,7 @@ class Reading:
         proofreader = None
         if look_alikes := within("look_alikes", arrays):
             counts = NgramCounts(**within("ngrams", arrays))
-            alike = LookAlikes(**look_alikes)  # type: ignore[arg-type]
+            alike = LookAlikes(**look_alikes)
             proofreader = Proofreader(alike, counts, header["margin"])
         return cls(arrays["variants"], header["drops_spaces"], proofreader)
 

@@ -122,7 +122,8 @@ def test_look_alikes_come_from_the_glyphs_in_any_script():
     pairs = ["カ力", "ロ口", "ツッ", "末未", "oо", "월윌", "バパ"]
     alphabet = code_points("".join(pair[0] for pair in pairs) + "猫あ한Z")
     asked = code_points("".join(pair[1] for pair in pairs) + " \ue000")
-    nearest, likeness = LookAlikes.among(alphabet, []).of(asked, [])
+    rows, tables = LookAlikes.among(alphabet, []).rows_of(asked, [])
+    nearest, likeness = (table[rows] for table in tables)
     assert np.array_equal(nearest[range(7), likeness[:7].argmax(axis=1)], alphabet[:7])
     assert not likeness[7:].any()
 

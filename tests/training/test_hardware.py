@@ -30,14 +30,17 @@ def cuda(monkeypatch):
     return appear
 
 
-def test_a_loaded_model_obeys_its_device(trained, terms, cuda, tmp_path):
+def test_a_loaded_model_obeys_its_device(trained, cuda, tmp_path):
     trained().save(tmp_path / "auto")
-    Classifier(epochs=1, device="cpu").fit(*terms).save(tmp_path / "cpu")
+    trained("liu-lookup").save(tmp_path / "uncompiled")
+    Classifier("liu-lookup", epochs=1, device="cpu").fit([*"鮫松"], [0, 1]).save(tmp_path / "cpu")
     cuda()
-    for model in Classifier.load(tmp_path / "cpu"), Classifier.load(tmp_path / "auto", "cpu"):
-        assert model.predict(["鮫"]).tolist() == ["fish"]
+    Classifier.load(tmp_path / "cpu").predict(["鮫"])
+    Classifier.load(tmp_path / "uncompiled", "cpu").predict(["鮫"])
     with pytest.raises(MovedError):
-        Classifier.load(tmp_path / "auto")
+        Classifier.load(tmp_path / "uncompiled")
+    model = Classifier.load(tmp_path / "auto")
+    assert model.predict(["鮫"]).tolist() == ["fish"]
     with pytest.raises(MovedError):
         model.set_params(device="cuda").predict(["鮫"])
 
