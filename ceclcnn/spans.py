@@ -157,4 +157,5 @@ def mean_by_owner(values: np.ndarray, owners: np.ndarray) -> np.ndarray:
     if len(owners) == 0 or owners[-1] == len(owners) - 1:
         return values
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-    return np.add.reduceat(values, firsts, dtype=np.float64) / np.bincount(owners)[:, None]
+    sums = np.add.reduceat(values, firsts, dtype=np.float64)
+    return (sums / np.bincount(owners)[:, None]).astype(values.dtype)

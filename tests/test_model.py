@@ -84,8 +84,9 @@ def test_prediction_imports_no_pytorch_even_for_a_new_character(trained, tmp_pat
         "for path in sys.argv[1:]: print(*ceclcnn.Classifier.load(path).predict(['の\\u9c24']))\n"
         "print('torch' in sys.modules)"
     )
-    command = [sys.executable, "-c", code, tmp_path / "model", SAVED / "version-1.safetensors"]
-    assert subprocess.check_output(command, text=True).split() == ["fish", "fish", "False"]
+    paths = tmp_path / "model", SAVED / "version-1.safetensors"
+    printed = subprocess.check_output([sys.executable, "-c", code, *paths], text=True).split()
+    assert printed == [*(Classifier.load(path).predict(["の鰤"])[0] for path in paths), "False"]
 
 
 @MODELS

@@ -93,7 +93,8 @@ def _linear(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray) -> np.ndar
     if weight.shape != (len(bias), inputs.shape[1]):
         raise ValueError("a layer's weights do not fit its inputs")
     outputs = np.empty((len(inputs), len(bias)), dtype=np.float32)
-    _multiply(np.require(inputs, np.float32, ["C", "W"]), np.ascontiguousarray(weight), bias, outputs)
+    inputs = np.require(inputs, np.float32, ["C", "W"])
+    _multiply(inputs, np.ascontiguousarray(weight), bias, outputs)
     return outputs
 
 

@@ -70,13 +70,19 @@ def test_explain_and_neighbors(ceclcnn, model, tmp_path):
 SAMPLES = Path(__file__).parents[1] / "tables" / "samples"
 
 
-def train_svm(ceclcnn, file, output, *options):
-    result = ceclcnn("train", file, "-o", output, "--model", "ngram-svm", *options)
-    assert result.exit_code == 0, result.output
-    return result
+@pytest.fixture
+def train_svm(ceclcnn):
+    def train(file, output, *options):
+        result = ceclcnn("train", file, "-o", output, "--model", "ngram-svm", *options)
+        assert result.exit_code == 0, result.output
+        return result
+
+    return train
 
 
-def test_a_model_remembers_its_columns_from_workbook_to_workbook(ceclcnn, terms, tmp_path):
+def test_a_model_remembers_its_columns_from_workbook_to_workbook(
+    train_svm, ceclcnn, terms, tmp_path
+):
     texts, labels = terms
     # Each text's mark is in one of the two columns only, so neither suffices.
     halves = [(text, "") if n % 2 else ("", text) for n, text in enumerate(texts)]
@@ -98,7 +104,7 @@ def test_a_model_remembers_its_columns_from_workbook_to_workbook(ceclcnn, terms,
     assert "鮫,fish," in ceclcnn("predict", model, stdin="鮫\n").stdout
 
 
-def test_a_model_remembers_that_its_file_had_no_header(ceclcnn, tmp_path):
+def test_a_model_remembers_that_its_file_had_no_header(train_svm, ceclcnn, tmp_path):
     file, model = SAMPLES / "headerless-label-text.txt", tmp_path / "m"
     assert "--no-header" in ceclcnn("train", file, "-o", model).output
     train_svm(file, model, "--no-header", "--text-column", 2, "--label-column", 1)
@@ -140,7 +146,7 @@ def test_results_that_the_user_has_added_to_are_not_replaced(ceclcnn, model, tmp
     assert path.read_bytes() == before
 
 
-def test_plus_and_minus_are_predicted_as_written(ceclcnn, tmp_path):
+def test_plus_and_minus_are_predicted_as_written(train_svm, ceclcnn, tmp_path):
     file, model = SAMPLES / "plus-minus-labels.csv", tmp_path / "m"
     train_svm(file, model)
     ceclcnn("predict", model, file, "-o", tmp_path / "answers.csv")
@@ -148,7 +154,7 @@ def test_plus_and_minus_are_predicted_as_written(ceclcnn, tmp_path):
     assert set(pd.read_csv(tmp_path / "answers.csv")["prediction"]) == {"+", "-"}
 
 
-def test_merged_groups_score_as_the_unmerged_do(tmp_path):
+def test_merged_groups_score_as_the_unmerged_do(train_svm, tmp_path):
     merged, control = (
         json.loads(train_svm(SAMPLES / name, tmp_path / "m", "--json").stdout)["accuracy"]
         for name in ("merged-group.xlsx", "merged-group-control.xlsx")
