@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from ceclcnn.ngrams.features import Features
+from ceclcnn.ngrams.matrix import CountMatrix
 
 # How many texts' worth of the class shares an n-gram's own counts are mixed with.
 _SMOOTHING = 2
 
 
 def class_evidence(
-    frequencies: sparse.csr_array, labels: np.ndarray, weights: np.ndarray
+    matrix: CountMatrix, labels: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """(features, classes): log P(class | n-gram) / P(class), the terms of naive Bayes.
 
@@ -22,33 +22,30 @@ def class_evidence(
     """
     shares = np.bincount(labels) / len(labels)
     # Weights count only within a class: a class that matters more has not been seen more often.
-    weights = (weights * (np.bincount(labels) / np.bincount(labels, weights))[labels]).astype("f4")
-    of_class = sparse.csr_array((weights, (np.arange(len(labels)), labels)))
-    counts = (frequencies.sign().T @ of_class).toarray(order="C")
+    weights = weights * (np.bincount(labels) / np.bincount(labels, weights))[labels]
+    counts = matrix.presence(labels, weights)
     totals = counts.sum(axis=1, keepdims=True) + _SMOOTHING
     evidence = np.log((counts / shares.astype(np.float32) + _SMOOTHING) / totals)
     return evidence, (np.exp(evidence) * evidence) @ shares.astype(np.float32)
 
 
 def label_evidence(
-    frequencies: sparse.csr_array, labels: np.ndarray, weights: np.ndarray
+    matrix: CountMatrix, labels: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """As `class_evidence`, where each label stands against its own absence: log-odds."""
-    present, weights = frequencies.sign().T, (weights / weights.mean()).astype(np.float32)
+    weights = weights / weights.mean()
     shares = ((weights @ labels + 0.5) / (len(labels) + 1)).astype(np.float32)
-    counts = (present @ sparse.csr_array(labels * weights[:, None])).toarray(order="C")
-    chances = (counts + _SMOOTHING * shares) / ((present @ weights)[:, None] + _SMOOTHING)
+    counts, totals = matrix.presence(labels, weights), matrix.presence(None, weights)
+    chances = (counts + _SMOOTHING * shares) / (totals + _SMOOTHING)
     chances = chances.clip(max=1 - 1e-6)
     of_presence, of_absence = np.log(chances / shares), np.log((1 - chances) / (1 - shares))
     divergence = (chances * of_presence + (1 - chances) * of_absence).sum(axis=1)
     return of_presence - of_absence, divergence
 
 
-def sharpened(
-    features: Features, frequencies: sparse.csr_array, divergence: np.ndarray
-) -> Features:
+def sharpened(features: Features, matrix: CountMatrix, divergence: np.ndarray) -> Features:
     """Scale up the n-grams that tell classes apart, and let a text with more of them say more."""
     scales = features.scales * (divergence + 0.1) ** 0.35
     # Rows of length 1 on average, as TF-IDF's are, keep the SVM's cost on its usual scale.
-    mean_length = np.sqrt(frequencies.power(2) @ scales**2).mean()
+    mean_length = float(np.sqrt(matrix.squared_lengths(scales)).mean())
     return replace(features, scales=scales / mean_length, norm_power=0.5)

@@ -5,7 +5,6 @@ the rows are those of scikit-learn's TfidfVectorizer (sublinear, L2) on texts th
 end marks.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
 
 SIZES = (1, 2, 3)
 START, END = CODE_POINTS, CODE_POINTS + 1
-# Characters handled at a time: few enough for the intermediate arrays to stay in the cache.
-_BLOCK = 32_768
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Sparse rows: values, their columns, and the edges between which each row's entries lie."""
@@ -38,20 +35,8 @@ class Features:
     """A row is divided by this power of its Euclidean length."""
 
     @classmethod
-    def fit(cls, texts: Spans, *, most: int) -> tuple["Features", "sparse.csr_array"]:
-        """Learn the `most` commonest n-grams of `texts`. Also returns the texts' `frequencies`."""
-        from scipy import sparse
-
-        vocabulary, _ = commonest_ngrams(texts, most=most)
-        counter = cls(vocabulary, np.ones(sum(map(len, vocabulary)), dtype=np.float32))
-        frequencies = sparse.vstack(list(map(counter.frequencies, _blocks(texts))), format="csr")
-        in_texts = np.bincount(frequencies.indices, minlength=len(counter.scales))
-        idf = 1 + np.log((1 + len(texts)) / (1 + in_texts))
-        return cls(vocabulary, idf.astype(np.float32)), frequencies
-
-    def matrices(self, texts: Spans) -> Iterator["sparse.csr_array"]:
-        """The (texts, features) matrix, a block of texts at a time."""
-        return (self.weighted(self.frequencies(block)) for block in _blocks(texts))
+    def unscaled(cls, vocabulary: list[np.ndarray]) -> "Features":
+        return cls(vocabulary, np.ones(sum(map(len, vocabulary)), dtype=np.float32))
 
     def columns(self, texts: Spans) -> np.ndarray:
         """(sizes, positions): the column of the n-gram that starts there, or -1.
@@ -77,45 +62,19 @@ class Features:
         _weigh(counted, self.scales, float(self.norm_power), values)
         return values, columns, edges
 
-    def counts(self, texts: Spans) -> "sparse.csr_array":
-        from scipy import sparse  # slow to import, and only training needs it
-
-        return sparse.csr_array(self.counted(texts), shape=(len(texts), len(self.scales)))
-
     def frequencies(self, texts: Spans) -> "sparse.csr_array":
         """1 + log(count) of each known n-gram."""
-        matrix = self.counts(texts).sorted_indices()
-        matrix.data = 1 + np.log(matrix.data, dtype=np.float32)
-        return matrix
+        from scipy import sparse  # slow to import, and only training needs it
 
-    def weighted(self, frequencies: "sparse.csr_array") -> "sparse.csr_array":
-        values = frequencies.data * self.scales[frequencies.indices]
-        sizes = np.diff(frequencies.indptr)
-        squares = np.add.reduceat(values**2, frequencies.indptr[:-1][sizes > 0])
-        values /= np.repeat(squares ** (self.norm_power / 2), sizes[sizes > 0])
-        return type(frequencies)(
-            (values, frequencies.indices, frequencies.indptr), frequencies.shape
-        )
+        counts, *places = self.counted(texts)
+        values = 1 + np.log(counts, dtype=np.float32)
+        return sparse.csr_array((values, *places), (len(texts), len(self.scales))).sorted_indices()
 
     @cached_property
     def indexes(self) -> tuple[Index, ...]:
         if sum(map(len, self.vocabulary)) != len(self.scales):
             raise ValueError("every n-gram needs a scale")
         return tuple(map(index_of, self.vocabulary))
-
-
-def commonest_ngrams(texts: Spans, *, most: int) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """The keys of each size, `most` in all, and their counts."""
-    line = marked(texts)
-    keys, counts = zip(*(_count_keys(line, size) for size in SIZES), strict=True)
-    kept = np.zeros(sum(map(len, keys)), dtype=bool)
-    kept[np.argsort(-np.concatenate(counts), kind="stable")[:most]] = True
-    kept_of_size = np.split(kept, np.cumsum(list(map(len, keys)))[:-1])
-    return list(map(np.compress, kept_of_size, keys)), list(map(np.compress, kept_of_size, counts))
-
-
-def _blocks(texts: Spans) -> Iterator[Spans]:
-    return (texts[block] for block in texts.blocks(_BLOCK))
 
 
 def marked(texts: Spans) -> np.ndarray:
@@ -193,18 +152,3 @@ def _weigh(counted: Rows, scales: np.ndarray, norm_power: float, values: np.ndar
         shrink = squares ** (-norm_power / 2)
         for entry in range(edges[row], edges[row + 1]):
             values[entry] *= shrink
-
-
-def _keys(line: np.ndarray, size: int) -> np.ndarray:
-    keys = line
-    for offset in range(1, size):
-        keys = keys[:-1] << 21 | line[offset:]
-    return keys
-
-
-def _count_keys(line: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    keys = _keys(line, size)
-    within_one_text = np.ones(len(keys), dtype=bool)
-    for offset in range(1, size):
-        within_one_text &= line[offset : offset + len(keys)] != START
-    return np.unique(keys[within_one_text], return_counts=True)

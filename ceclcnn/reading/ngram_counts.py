@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ceclcnn.compiled import compiled, step
-from ceclcnn.ngrams.features import commonest_ngrams
 from ceclcnn.ngrams.index import hashed, index_of, place_of
+from ceclcnn.ngrams.vocabulary import commonest_ngrams
 from ceclcnn.spans import Spans
 
 _MOST_NGRAMS = 1_000_000

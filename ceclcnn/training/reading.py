@@ -14,6 +14,8 @@ from ceclcnn.examples import Examples
 from ceclcnn.glyphs.fonts import Font
 from ceclcnn.ngrams.evidence import label_evidence
 from ceclcnn.ngrams.features import Features
+from ceclcnn.ngrams.matrix import CountMatrix
+from ceclcnn.ngrams.vocabulary import commonest_ngrams
 from ceclcnn.progress import log
 from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.reading.ngram_counts import NgramCounts
@@ -107,14 +109,16 @@ def _right_answers(reading: Reading, rows: Examples, classes: int, fonts: list[F
     right, learnt = np.zeros(len(rows), dtype=int), as_learnt(reading, rows)
     for held_out in _folds(rows):
         train, truth = learnt[~held_out], rows.labels[held_out]
-        features, frequencies = Features.fit(train.texts, most=_TRIAL_WEIGHTS // classes)
+        vocabulary, _ = commonest_ngrams(train.texts, most=_TRIAL_WEIGHTS // classes)
+        features = Features.unscaled(vocabulary)
         asked = features.frequencies(knowing(reading, train).read(rows.texts[held_out], fonts)[0])
         if rows.several_labels:
-            evidence, _ = label_evidence(frequencies, train.labels, train.weights)
+            counts = CountMatrix.of(train.texts, features)
+            evidence, _ = label_evidence(counts, train.labels, train.weights)
             # Naive Bayes is overconfident, so each label goes to as many rows as truly have it.
             ranks = np.argsort(-(asked @ evidence), axis=0, kind="stable").argsort(axis=0)
             right[held_out] = ((ranks < truth.sum(axis=0)) == truth).sum(axis=1)
         else:
-            bayes = MultinomialNB(alpha=0.1).fit(frequencies, train.labels)
+            bayes = MultinomialNB(alpha=0.1).fit(features.frequencies(train.texts), train.labels)
             right[held_out] = bayes.predict(asked) == truth
     return right

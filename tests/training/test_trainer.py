@@ -16,7 +16,6 @@ from ceclcnn.sources.user_file import UserFile
 from ceclcnn.training import checkpoint
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.fit import Fit
-from ceclcnn.training.learners import ngrams
 from ceclcnn.training.learners.network import NetworkLearner
 from ceclcnn.training.trainer import Trainer, best_epoch
 
@@ -128,11 +127,3 @@ def test_a_model_trained_on_cuda_predicts_the_same_on_a_cpu(model, terms, tmp_pa
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     on_cpu = Classifier.load(tmp_path / "model").predict_proba(terms[0])
     assert np.abs(on_cpu - expected).max() < 0.01
-
-
-def test_a_corpus_past_the_solvers_size_keeps_its_small_classes(monkeypatch):
-    monkeypatch.setattr(ngrams, "MOST_CHARACTERS", 200)
-    texts = [f"松{chr(0xAC00 + i)}" for i in range(500)]
-    texts += [f"鮫鮪{kana}" for kana in "あいうえおかきくけこさし"]
-    model = Classifier("ngram-svm").fit(texts, ["tree"] * 500 + ["fish"] * 12)
-    assert model.predict(["鮫鮪", "松"]).tolist() == ["fish", "tree"]

@@ -6,15 +6,16 @@ All three are linear in the same features, so their weighted sum is saved as one
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from ceclcnn.examples import Examples
+from ceclcnn.ngrams.descent import Rows
 from ceclcnn.ngrams.evidence import class_evidence, label_evidence, sharpened
 from ceclcnn.ngrams.features import Features
-from ceclcnn.ngrams.svm import Linear, Rows, search_svm, solve_svm
-from ceclcnn.progress import log
+from ceclcnn.ngrams.matrix import tf_idf
+from ceclcnn.ngrams.svm import Choice, Linear, search_svm, solve_svm
+from ceclcnn.ngrams.vocabulary import commonest_ngrams
 from ceclcnn.recipes import NgramsRecipe
-from ceclcnn.spans import Spans, count_up, mean_by_owner
+from ceclcnn.spans import Spans
 from ceclcnn.terms.ngrams import NgramsTerm
 from ceclcnn.terms.term import WeightedTerm
 from ceclcnn.training.learners.learner import Job, Learner
@@ -22,9 +23,9 @@ from ceclcnn.windows import LONGEST_PIECE, WINDOW
 
 _MOST_FEATURES = 1_000_000
 _MOST_WEIGHTS = 40_000_000
-# liblinear holds every n-gram of every text at once, at about 30 bytes each with our own copy.
-MOST_CHARACTERS = 20_000_000
 _PRIOR_WEIGHT_OF_EVIDENCE, _PRIOR_WEIGHT_OF_SHARES = 0.2, 0.3
+# Beyond these a row counts for nothing or for everything, and the solver would overflow.
+_ROW_WEIGHTS = (1e-12, 1e12)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class _Counted:
 
     features: Features
     rows: Rows
+    labels: np.ndarray
     beside_svm: list[Linear]
 
 
@@ -51,66 +53,64 @@ class NgramsLearner(Learner):
 
     def tune(self) -> None:
         counted = [self._count(fold.train) for fold in self.job.folds]
-        problems = [
-            (each.rows, self._rows_of(each.features, fold.held_out))
-            for each, fold in zip(counted, self.job.folds, strict=True)
-        ]
-        may_balance = self.job.settings.class_weight is None
-        self.choice, svms = search_svm(problems, may_balance=may_balance)
+        held_out = [fold.held_out.pieces(self.longest_piece) for fold in self.job.folds]
+
+        def trial(choice: Choice) -> tuple[float, list[Linear]]:
+            svms = [solve_svm(each.rows, each.labels, choice) for each in counted]
+            terms = map(self._term, (each.features for each in counted), svms)
+            return sum(map(_merit, terms, held_out)), svms
+
+        self.choice, svms = search_svm(trial, may_balance=self.job.settings.class_weight is None)
         self._of_fold = [
             (each.features, [svm, *each.beside_svm])
             for each, svm in zip(counted, svms, strict=True)
         ]
 
     def scores(self, fold: int, texts: Spans) -> list[np.ndarray]:
-        (features, parts), (pieces, owners) = self._of_fold[fold], texts.pieces(self.longest_piece)
-        rows = sparse.vstack(list(features.matrices(pieces)), format="csr")
-        return [mean_by_owner(part.scores(rows), owners) for part in parts]
+        features, parts = self._of_fold[fold]
+        return [self._term(features, part).scores(texts) for part in parts]
 
     def learn(self, examples: Examples, new: np.ndarray, weights: np.ndarray) -> WeightedTerm:
         self._of_fold.clear()  # with many classes these are hundreds of megabytes
         counted = self._count(examples)
-        parts = [solve_svm(counted.rows, self.choice), *counted.beside_svm]
+        parts = [solve_svm(counted.rows, counted.labels, self.choice), *counted.beside_svm]
         matrix = np.zeros_like(parts[0].weights)
         for weight, part in zip(weights, parts, strict=True):
             matrix += np.float32(weight) * part.weights
-        matrix = matrix.astype(np.float16).astype(np.float32)
         bias = weights @ np.array([part.bias for part in parts])
-        return WeightedTerm(NgramsTerm(counted.features, matrix, bias, self.longest_piece), 1.0)
+        fused = Linear(matrix.astype(np.float16), bias)
+        return WeightedTerm(self._term(counted.features, fused), 1.0)
+
+    def _term(self, features: Features, linear: Linear) -> NgramsTerm:
+        return NgramsTerm(features, linear.weights, linear.bias, self.longest_piece)
 
     def _count(self, examples: Examples) -> _Counted:
-        examples = _sampled(examples.pieces(self.longest_piece))
+        examples = examples.pieces(self.longest_piece)
         # With a weight of 1 for the usual row, the SVM's cost keeps its usual scale.
-        labels, weights = examples.labels, examples.weights / np.median(examples.weights)
+        weights = (examples.weights / np.median(examples.weights)).clip(*_ROW_WEIGHTS)
         most = min(_MOST_FEATURES, _MOST_WEIGHTS // self.job.classes)
-        features, frequencies = Features.fit(examples.texts, most=most)
+        features, matrix = tf_idf(examples.texts, commonest_ngrams(examples.texts, most=most)[0])
         beside_svm = []
         if self.recipe.naive_bayes:
             count = label_evidence if examples.several_labels else class_evidence
-            evidence, divergence = count(frequencies, labels, weights)
-            features = sharpened(features, frequencies, divergence)
+            evidence, divergence = count(matrix, examples.labels, weights)
+            features = sharpened(features, matrix, divergence)
             shares = examples.prior_logits(self.job.classes)
             beside_svm = [
                 Linear(evidence, np.zeros_like(shares)),
                 Linear(np.broadcast_to(np.float32(0), evidence.shape), shares),
             ][: len(self.prior_weights) - 1]
-        return _Counted(features, Rows(features.weighted(frequencies), labels, weights), beside_svm)
-
-    def _rows_of(self, features: Features, examples: Examples) -> Rows | None:
-        if not len(examples):
-            return None
-        pieces = examples.pieces(self.longest_piece)
-        matrix = sparse.vstack(list(features.matrices(pieces.texts)), format="csr")
-        return Rows(matrix, pieces.labels, pieces.weights)
+        return _Counted(features, Rows.of(matrix, features, weights), examples.labels, beside_svm)
 
 
-def _sampled(examples: Examples) -> Examples:
-    """At most MOST_CHARACTERS of text, taken from the largest classes alone if that is enough."""
-    total = int(examples.texts.lengths.sum())
-    if total <= MOST_CHARACTERS:
-        return examples
-    log.info("the n-gram model learns from %d of %d characters", MOST_CHARACTERS, total)
-    shuffled = np.random.default_rng(0).permutation(len(examples))
-    by_class = shuffled[np.argsort(examples.strata[shuffled], kind="stable")]
-    in_turn = by_class[np.argsort(count_up(np.bincount(examples.strata)), kind="stable")]
-    return examples[in_turn[np.cumsum(examples.texts.lengths[in_turn]) <= MOST_CHARACTERS]]
+def _merit(svm: NgramsTerm, held_out: Examples) -> float:
+    """The weight of the rows that it gets right; with several labels, theirs times micro F1."""
+    if not len(held_out):
+        return 0.0
+    labels, weights, texts = held_out.labels, held_out.weights, held_out.texts
+    blocks = (svm.scores(texts[block]) for block in texts.scoring_blocks(len(svm.bias)))
+    if not held_out.several_labels:
+        return float(weights @ (np.concatenate([scores.argmax(1) for scores in blocks]) == labels))
+    found = np.concatenate([scores > 0 for scores in blocks])
+    right, *sizes = (weights @ x.sum(1) for x in (found & labels, found, labels))
+    return float(weights.sum() * 2 * right / (sum(sizes) or 1))
