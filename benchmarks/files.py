@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from ceclcnn.table_options import TextOptions
-from ceclcnn.tables import read_texts
+from ceclcnn.tables.batches import read_texts
+from ceclcnn.tables.cells import BATCH_ROWS
 from ceclcnn.tables.writing import write_table
 
 ROWS, SHEET_ROWS, RUNS = 500_000, 30_000, 3
@@ -32,10 +32,12 @@ def rate(work: Callable[[], object], rows: int) -> str:
 
 
 def count_rows(path: Path) -> int:
-    return sum(len(batch.rows) for batch in read_texts(path, TextOptions()))
+    return sum(len(batch.rows.numbers) for batch in read_texts(path, TextOptions()))
 
 
 def make_files(folder: Path) -> None:
+    import pandas as pd  # not in the processes that read, whose peak would include it
+
     draw = np.random.default_rng(0)
     titles = list(map("の".join, draw.choice(WORDS, (ROWS, 3)).tolist()))
     labels = draw.choice(["地名", "人名", "建築", "歴史"], ROWS)
@@ -46,11 +48,16 @@ def make_files(folder: Path) -> None:
     table.to_csv(folder / "in.tsv", index=False, sep="\t")
     table.to_json(folder / "in.jsonl", orient="records", lines=True, force_ascii=False)
     table[:SHEET_ROWS].to_excel(folder / "in.xlsx", index=False)
-    table = table.assign(prediction=labels, confidence=draw.random(ROWS).round(4))
+    columns = table.astype(str).to_dict("list")
+    columns |= {"prediction": labels.astype(object), "confidence": draw.random(ROWS).round(4)}
     for suffix in ("parquet", "csv", "jsonl", "xlsx"):
-        rows = table[:SHEET_ROWS] if suffix == "xlsx" else table
-        work = partial(write_table, [rows], folder / f"out.{suffix}")
-        print(f"writing {suffix}: {rate(work, len(rows))}")
+        count = SHEET_ROWS if suffix == "xlsx" else ROWS
+        cuts = [
+            slice(start, min(start + BATCH_ROWS, count)) for start in range(0, count, BATCH_ROWS)
+        ]
+        parts = [{name: column[cut] for name, column in columns.items()} for cut in cuts]
+        work = partial(write_table, parts, folder / f"out.{suffix}")
+        print(f"writing {suffix}: {rate(work, count)}")
 
 
 def main(path: Path, step: str = "") -> None:

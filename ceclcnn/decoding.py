@@ -52,19 +52,9 @@ def decoder_of(encoding: str, errors: str = "strict") -> codecs.IncrementalDecod
 
 def read_lines(stream: IO[bytes], encoding: str | None, *, japanese: bool = False) -> Iterator[str]:
     """The lines of `stream`, each with its own line end: CR, LF or both."""
-    return chain.from_iterable(_whole_lines(_decoded(_blocks(stream), encoding, japanese)))
-
-
-def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
-    # A terminal reports its end only once, so a short block is taken as the last.
-    while len(block := stream.read(_BLOCK_BYTES)) == _BLOCK_BYTES:
-        yield block
-    yield block
-
-
-def _decoded(blocks: Iterator[bytes], encoding: str | None, japanese: bool) -> Iterator[str]:
-    line, decoder = 1, decoder_of("ascii" if encoding is None else encoding)
-    for count, block in enumerate(chain(blocks, [b""])):
+    blocks, decoder = _blocks(stream), decoder_of("ascii" if encoding is None else encoding)
+    unfinished, count = "", 0
+    for block in chain(blocks, [b""]):
         # ASCII reads the same in all our encodings, so the choice waits for bytes that differ.
         if encoding is None and not block.isascii():
             block += next(blocks, b"")
@@ -72,26 +62,24 @@ def _decoded(blocks: Iterator[bytes], encoding: str | None, japanese: bool) -> I
         elif encoding is None and (b"\n\0" in block or b"\x1b$B" in block):
             raise CeclcnnError(f"it is not text, or is in utf_16_le or iso2022_jp; {_WAY_OUT}")
         try:
-            text = decoder.decode(block, final=not block)
+            unfinished += (text := decoder.decode(block, final=not block))
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].count(b"\n")
-            cause = f"line {line} is not valid {encoding}; if the file is not damaged"
+                count += unfinished.count("\n") + error.object[: error.start].count(b"\n")
+            cause = f"line {count + 1} is not valid {encoding}; if the file is not damaged"
             raise CeclcnnError(f"{cause}, {_WAY_OUT}") from None
-        yield text if count else text.removeprefix("\ufeff")
-        line += text.count("\n")
-
-
-def _whole_lines(texts: Iterator[str]) -> Iterator[list[str]]:
-    unfinished, count = "", 0
-    for text in texts:
-        unfinished += text
-        if "\n" in text or "\r" in text:
-            lines = io.StringIO(unfinished, newline="").readlines()
+        if "\n" in text or "\r" in text or not block:
+            lines = [*io.StringIO(unfinished.removeprefix("" if count else "\ufeff"), newline="")]
             # The last line waits even if it ends in CR, whose LF may open the next block.
-            unfinished = lines.pop()
+            unfinished = lines.pop() if block else ""
             count += len(lines)
-            yield lines
+            yield from lines
         if len(unfinished) > MAX_TEXT_CHARACTERS + 2:
             raise too_long(f"line {count + 1}")
-    yield io.StringIO(unfinished, newline="").readlines()
+
+
+def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    # A terminal reports its end only once, so a short block is taken as the last.
+    while len(block := stream.read(_BLOCK_BYTES)) == _BLOCK_BYTES:
+        yield block
+    yield block

@@ -25,14 +25,6 @@ class LabelledOptions(TextOptions):
     label_separator: str | None = _option("What parts several labels in a cell; '' for nothing.")
     group_column: tuple[str, ...] | None = _option("Says which rows belong together; '' for none.")
 
-    def remembered(self, found: Any = ()) -> dict[str, Any]:
-        """What a model keeps of them, and of what `read_labelled` has `found` in the file."""
-        text, label = self.text_column or ["text"], self.label_column or ["label"]
-        columns = {"text_column": text, "label_column": label, "group_column": self.group_column}
-        named: dict[str, Any] = {key: [*names] for key, names in columns.items() if names}
-        named |= {} if self.label_separator is None else {"label_separator": self.label_separator}
-        return named | {"no_header": self.no_header} | dict(found)
-
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingOptions(LabelledOptions):

@@ -2,7 +2,6 @@ from pathlib import Path
 
 from ceclcnn.glyphs.atlas import Atlas
 from ceclcnn.sources.corpus import read_corpus
-from ceclcnn.table_options import TrainingOptions
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.fit import Fit
 from ceclcnn.training.hardware import process_group
@@ -12,14 +11,12 @@ from stages.runner import run
 
 def train(corpus: Path, atlas: Path, model: Path, overrides: Overrides = None) -> None:
     """Train the model. A run that was cut short goes on from the checkpoint beside MODEL."""
-    params = read_params(overrides)
-    settings, source = params.settings, params.source
+    settings, rows = read_params(overrides).settings, read_corpus(corpus)
     checkpoints = Checkpoints(model.with_suffix(".checkpoint"))
     with process_group(settings.training) as is_writer:
-        fit = Fit(read_corpus(corpus), settings, atlas=Atlas.read(atlas), checkpoints=checkpoints)
+        fit = Fit(rows, settings, atlas=Atlas.read(atlas), checkpoints=checkpoints)
         if is_writer:
-            columns = source.remembered() if isinstance(source, TrainingOptions) else {}
-            fit.model.recording(columns=columns).save(model)
+            fit.model.recording(columns=rows.attrs).save(model)
             checkpoints.remove()
 
 

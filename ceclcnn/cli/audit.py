@@ -25,7 +25,7 @@ def audit(
 ) -> None:
     """List the rows whose label is most likely wrong, worst first."""
     with command():
-        from ceclcnn.tables import read_labelled
+        from ceclcnn.tables.labelled import read_labelled
         from ceclcnn.tables.writing import write_table
 
         settings = settings_from(model=model, seed=seed)

@@ -26,7 +26,8 @@ def evaluate(
         from ceclcnn.cli.display import print_scores
         from ceclcnn.model import Model
         from ceclcnn.sources.corpus import normalised
-        from ceclcnn.tables import file_name, read_labelled
+        from ceclcnn.tables.batches import file_name
+        from ceclcnn.tables.labelled import read_labelled
 
         refuse_to_overwrite(report, model, file, unless=is_page)
         trained = Model.load(model, device)

@@ -49,11 +49,11 @@ def has_last_columns(*names: str, format: str | None = None) -> Callable[[Path],
     ours = re.compile(rf"(^|,){','.join(names)}(,accepted)?(,prediction_\d+,confidence_\d+)*\Z")
 
     def test(path: Path) -> bool:
-        from ceclcnn.tables import read_texts
+        from ceclcnn.tables.batches import read_texts
 
         try:
             batches = read_texts(path, TextOptions(text_column=names, format=format))
-            if not all(ours.search(",".join(batch.rows)) for batch in batches):
+            if not all(ours.search(",".join(batch.rows.names)) for batch in batches):
                 return False
         except CeclcnnError:
             return False

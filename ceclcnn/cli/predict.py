@@ -33,7 +33,7 @@ def predict(
         from ceclcnn.answers import answer_columns
         from ceclcnn.model import Model
         from ceclcnn.progress import log
-        from ceclcnn.tables import read_texts
+        from ceclcnn.tables.batches import read_texts
         from ceclcnn.tables.writing import write_results
 
         is_results = has_last_columns("prediction", "confidence", format="jsonl" if jsonl else None)

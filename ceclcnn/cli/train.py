@@ -35,16 +35,15 @@ def train(
     with command(), ExitStack() as page_file:
         from ceclcnn.progress import log
         from ceclcnn.sources.corpus import build_corpus
-        from ceclcnn.tables import read_labelled
+        from ceclcnn.tables.labelled import read_labelled
 
         settings = settings_from(**options)
         refuse_to_overwrite(output, file, unless=is_model)
         refuse_to_overwrite(report, file, unless=is_page)
         if report and report.resolve() == output.resolve():
             raise CeclcnnError("--report and --output name the same file")
-        layout = TrainingOptions(**table)
-        rows = read_labelled(file, layout)
-        given_split, columns = "split" in rows, layout.remembered(rows.attrs)
+        rows = read_labelled(file, TrainingOptions(**table))
+        given_split, columns = "split" in rows, rows.attrs
         if folds and given_split:
             raise CeclcnnError(
                 "--folds would train on the rows that the split column holds out; leave it out, "

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, field_validator
 
 from ceclcnn.sources.corpus import Source
 from ceclcnn.table_options import TrainingOptions
-from ceclcnn.tables import read_labelled
+from ceclcnn.tables.labelled import read_labelled
 
 
 class UserFile(Source, TrainingOptions):  # type: ignore[misc]  # Source is frozen by its config

@@ -1,110 +1,99 @@
-"""Rows gathered into frames that keep the file's own values, and those values as text."""
+"""Rows gathered into tables that keep the file's own values, and those values as text.
 
-import datetime
-import json
+Columns are plain lists, so that predicting from a text file waits for neither pandas nor Arrow.
+"""
+
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal
-from typing import NamedTuple
+from functools import lru_cache
+from types import NoneType
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from ceclcnn.errors import CeclcnnError, shown
-from ceclcnn.limits import MAX_NESTING
 from ceclcnn.progress import log
 
 BATCH_ROWS = 50_000
 BATCH_CHARACTERS = 4_000_000
 BATCH_CELLS = 1_000_000
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
-Frames = Iterator[pd.DataFrame]
-Row = tuple[int, Collection[object], int]
-"""The number that a person sees beside the row, its cells, and how many characters they hold."""
+Row = tuple[int | str, Collection[object], int]
+"""The number (or file) that a person sees beside the row, its cells, and their characters."""
 
 
-class Cell(NamedTuple):
+class Table(NamedTuple):
+    names: list[str]
+    columns: list[Any]
+    """Lists of Python's values, or typed arrays from Parquet."""
+    numbers: Sequence[int | str]
+
+
+class Cell:
     """A spreadsheet's cell that shows another `text` than its `value`, or an error with none."""
 
-    text: str
-    place: str
-    value: object = None
-    number_format: str = "General"
+    def __init__(self, text: str, value: object = None, number_format: str = "General") -> None:
+        self.text, self.value, self.number_format = text, value, number_format
+
+    def __str__(self) -> str:
+        return self.text
 
 
-def frames(names: list[str], rows: Iterable[Row], titles: int = 0) -> Frames:
-    """At least one frame. `names` may grow as rows are read; earlier rows lack the new cells."""
+def batched(names: list[str], rows: Iterable[Row], titles: int = 0) -> Iterator[Table]:
+    """At least one table. `names` may grow as rows are read; earlier rows lack the new cells."""
     if titles:
         log.warning("skipped %d row(s) above the header", titles)
-    numbers: list[int] = []
+    numbers: list[int | str] = []
     cells: list[object] = []  # flat, as a list for each row would keep the garbage collector busy
     width, room = len(names), BATCH_CHARACTERS
-
-    def frame() -> pd.DataFrame:
-        grid = np.fromiter(cells, object, len(cells)).reshape(len(numbers), width)
-        index = np.fromiter(numbers, int, len(numbers))
-        return pd.DataFrame(grid, index, names[:width], dtype=object, copy=False)
-
     for number, row, length in rows:
         room -= length
-        if (room < 0 or len(numbers) == BATCH_ROWS or len(cells) > BATCH_CELLS) and numbers:
-            yield frame()
+        count, size = len(numbers), len(row)
+        if (room < 0 or count == BATCH_ROWS or count * size > BATCH_CELLS) and count:
+            yield Table(names[:width], [cells[at::width] for at in range(width)], numbers)
             numbers, cells, room = [], [], BATCH_CHARACTERS - length
-        if len(row) != width:
-            wider = np.hstack([frame(), np.full((len(numbers), len(row) - width), None)])
-            cells, width = wider.ravel().tolist(), len(row)
+        if size != width:
+            earlier = (cells[at * width : (at + 1) * width] for at in range(len(numbers)))
+            cells, width = [c for old in earlier for c in old + [None] * (size - width)], size
         numbers.append(number)
         cells += row
-    width = len(names)
-    yield frame()
+    yield Table(names, [cells[at :: len(names)] for at in range(len(names))], numbers)
 
 
-def strings(column: pd.Series, *, strict: bool = False, lists: bool = False) -> pa.Array:
-    """Each value as a person would write it. `strict` refuses what cannot be a text or label."""
-    with suppress(pa.ArrowException, UnicodeError, OverflowError):
-        is_typed = column.dtype != object or pd.api.types.infer_dtype(column) == "integer"
-        values = pa.array(column, None if is_typed else pa.string())
-        texts = values.cast(pa.string())
-        if column.dtype.kind == "f" and not (np.abs(values := values.cast("f8")) < 1e6).all():
-            # An integer column with gaps is saved as floats, and Arrow gives long ones exponents.
-            is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 1e18))
-            texts = pc.if_else(is_whole, values.cast(pa.int64(), safe=False).cast("string"), texts)
-            texts = pc.if_else(pc.is_nan(values), "", texts)
-        return texts.fill_null("")
-    for number, value in column.items() if strict else ():
-        if isinstance(value, Cell) and value.value is None:
-            cause = "has no saved result" if value.text.startswith("=") else "is an error"
-            found = f"row {number}: {shown(value.text)} in cell {value.place} {cause}"
-            raise CeclcnnError(f"{found}; mend it in Excel and save the file, or remove the row")
-        if isinstance(value, dict | bytes) or (isinstance(value, list) and not lists):
-            content = "bytes, not text" if isinstance(value, bytes) else "several values, not one"
-            raise CeclcnnError(f"row {number}: {column.name!r} holds {content}")
-    return pa.array(map(as_text, column.tolist()), pa.string())
+def values(column: Any, *, keep_dates: bool = False) -> list[Any]:
+    """Python's own values, from a list or a column of NumPy, pandas or Arrow."""
+    if isinstance(column, list):
+        return column
+    kind = str(getattr(column, "type", None) or column.dtype)
+    if kind in ("float", "float32"):  # by its shortest digits, or 0.1 would be 0.10000000149
+        return np.asarray(column).astype(str).astype(float).tolist()
+    # Older programs store text as bytes, and Arrow is slow to make objects of the others.
+    if re.match(r"\w*binary|dictionary<values=\w*string" + "|date|time" * (not keep_dates), kind):
+        with suppress(ValueError):
+            column = column.cast("string")
+    return column.tolist()
 
 
-def as_text(value: object) -> str:
-    if isinstance(value, bool | list | dict):
-        return as_json(value)
-    if isinstance(value, float | datetime.datetime):
-        return str(value).removesuffix(".0").removesuffix(" 00:00:00")
-    if isinstance(value, bytes | Cell):
-        return value.hex() if isinstance(value, bytes) else value.text
-    return "" if value is None or value is pd.NA else _SURROGATE.sub("\ufffd", str(value))
+def strings(column: Any) -> list[str]:
+    """Each value as a person would write it."""
+    if len(kinds := set(map(type, cells := values(column)))) == 1:
+        return cells if str in kinds else list(map(_AS_TEXT.get(kinds.pop(), str), cells))
+    return [_AS_TEXT.get(type(value), str)(value) for value in cells]
 
 
-def as_json(value: object, text: str = "", depth: int = 0) -> str:
-    """Unlike json.dumps, it keeps a decimal's digits, and writes null for NaN and infinity."""
-    if depth > MAX_NESTING:
-        raise CeclcnnError(f"a cell holds lists or objects nested over {MAX_NESTING} deep")
-    if isinstance(value, dict):
-        pairs = (as_json(str(k)) + ": " + as_json(v, "", depth + 1) for k, v in value.items())
-        return "{" + ", ".join(pairs) + "}"
-    if isinstance(value, list | tuple) and not isinstance(value, Cell):
-        return "[" + ", ".join(as_json(part, "", depth + 1) for part in value) + "]"
-    if isinstance(value, int | float | Decimal | None) or value is pd.NA:
-        return re.sub("^(none|<na>|nan|-?inf)$", "null", str(value).lower())
-    return json.encoder.encode_basestring(text or as_text(value))
+@lru_cache(1 << 14)  # confidences repeat, and printing a float is slow
+def _float_as_text(number: float) -> str:
+    # An integer column with gaps is saved as floats, and NaN marks the gaps.
+    is_whole = number.is_integer() and abs(number) < 1e18
+    return str(int(number)) if is_whole else "" if number != number else str(number)
+
+
+def _as_json(value: object) -> str:
+    return msgspec.json.format(JSON.encode(value), indent=0).decode()
+
+
+JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
+"""Unlike the standard library's, it keeps a decimal's digits and writes null for NaN."""
+_AS_TEXT: dict[type, Callable[[Any], str]] = {float: _float_as_text, bytes: bytes.hex}
+_AS_TEXT |= {NoneType: lambda _: "", bool: _as_json, list: _as_json, dict: _as_json}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -36,8 +37,8 @@ class Layout(NamedTuple):
     def names(self) -> list[str]:
         return [name for r, names in self.roles.items() if r not in self.optional for name in names]
 
-    def names_of(self, header: Sequence[str]) -> Sequence[str]:
-        return numbered(len(header)) if self.by_number and any(header) else header
+    def names_of(self, header: Sequence[str]) -> list[str]:
+        return numbered(len(header)) if self.by_number and any(header) else list(header)
 
 
 def layouts_of(options: TextOptions, roles: Sequence[str], known: dict[str, Any]) -> list[Layout]:
@@ -55,9 +56,9 @@ def layouts_of(options: TextOptions, roles: Sequence[str], known: dict[str, Any]
     return [trained] if trained.roles == usual.roles else [trained, usual]
 
 
-def check_no_header(head: Sequence[Sequence[str]], layout: Layout) -> None:
-    """`head`, a file's first rows, is taken to be laid out as a model's training file was."""
-    first, *others = [cells for cells in head if any(cells)] or [[""]]
+def check_no_header(columns: Sequence[Sequence[str]], layout: Layout) -> None:
+    """The top of a file's `columns` is taken to be laid out as a model's training file was."""
+    first, *others = [cells for cells in zip(*columns, strict=True) if any(cells)] or [("",)]
     how = f"as in training, with no header and the text in column {listed(layout.roles['text'])}"
     way_out = "pass --header, --no-header or --format lines, and --text-column if it is another"
     if layout.widths and len(first) not in (1, *layout.widths):
@@ -78,6 +79,7 @@ def composed(label: str) -> str:
     return _COMPOSABLE.sub(lambda run: unicodedata.normalize("NFC", run[0]), trimmed(label))
 
 
+@lru_cache
 def fold(name: str) -> str:
     """`name` without regard to case, width and surrounding space."""
     return trimmed(unicodedata.normalize("NFKC", name[:1000])).casefold()

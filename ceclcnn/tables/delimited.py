@@ -4,12 +4,12 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from ceclcnn.errors import CeclcnnError, shown, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
-from ceclcnn.tables.cells import Frames, Row, frames
+from ceclcnn.tables.cells import Row, Table, batched
 from ceclcnn.tables.columns import Layout, find_header, missing_columns, numbered
 
 # In order of preference, which decides when the header has one column.
@@ -33,23 +33,19 @@ class Header(NamedTuple):
 def locate_header(head: list[str], layouts: list[Layout], delimiters: str) -> Header | None:
     """The first row of `head` that names the wanted columns, under any delimiter."""
     found = []
-    for delimiter in delimiters:
-        for spaced in (False, True):
-            reader = _reader(head, delimiter, spaced=spaced, strict=False)
-            rows = [(cells, reader.line_num) for cells in reader]
-            position = find_header([cells for cells, _ in rows], layouts)
-            if position is not None:
-                names, lines = rows[position]
-                titles = sum(any(cells) for cells, _ in rows[:position])
-                if spaced or len(names) == 1 or not all(name[:1] == " " for name in names[1:]):
-                    found.append(Header(names, delimiter, position + 1, lines, titles, spaced))
-                    break
+    for delimiter, spaced in product(delimiters, (False, True)):
+        reader = _reader(head, delimiter, spaced=spaced, strict=False)
+        rows = [(cells, reader.line_num) for cells in reader]
+        if (position := find_header([cells for cells, _ in rows], layouts)) is not None:
+            (names, lines), titles = rows[position], sum(any(row) for row, _ in rows[:position])
+            if len(names) == 1 or not all(name[:1] == " " for name in names[1:]):
+                found.append(Header(names, delimiter, position + 1, lines, titles, spaced))
     return min(found, key=lambda header: (header.lines, -len(header.names)), default=None)
 
 
 def read_delimited(
     head: list[str], lines: Iterator[str], layouts: list[Layout], format: str, delimiters: str
-) -> Frames:
+) -> Iterator[Table]:
     """`head` is a copy of the first few of `lines`."""
     header = locate_header(head, layouts, delimiters) or _no_header(head, layouts, delimiters)
     lines = islice(lines, header.lines, None)
@@ -57,7 +53,7 @@ def read_delimited(
         records = _reader(lines, header.delimiter, spaced=header.spaced)
     else:
         records = map(_split, lines) if format == "tsv-unquoted" else _tabbed(lines, header)
-    return frames(header.names, _rows(records, header), header.title_rows)
+    return batched(header.names, _rows(records, header), header.title_rows)
 
 
 def _no_header(head: list[str], layouts: list[Layout], delimiters: str) -> Header:

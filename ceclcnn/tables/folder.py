@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
 from ceclcnn.decoding import read_lines
 from ceclcnn.errors import CeclcnnError, listed, located, too_long
 from ceclcnn.limits import MAX_TEXT_CHARACTERS
 from ceclcnn.progress import log
-from ceclcnn.tables.cells import Frames, Row, as_text, frames
+from ceclcnn.tables.cells import Row, Table, batched
 from ceclcnn.tables.columns import SPLIT_NAMES, composed, fold
-from ceclcnn.tables.parquet import read_parquet
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
-def read_folder(folder: Path, encoding: str | None) -> Frames:
+def read_folder(folder: Path, encoding: str | None) -> Iterator[Table]:
     """Files lie in <class>/ or in <split>/<class>/. Those beside the subfolders are left out."""
     files = {file.relative_to(folder).as_posix(): file for file in _files_in(folder)}
     if not files:
         raise CeclcnnError("there are no files in it")
-    if garbled := [name for name in files if as_text(name) != name]:
+    if garbled := [name for name in files if name.encode(errors="replace").decode() != name]:
         raise CeclcnnError(f"the names {listed(garbled)} are not UTF-8; rename them")
     parts = [name for name in files if name.lower().endswith(".parquet")]
     is_table = 2 * len(parts) >= sum(not name.startswith("_") for name in files) and parts
@@ -28,7 +26,9 @@ def read_folder(folder: Path, encoding: str | None) -> Frames:
     if others := sorted(name for name in files.keys() - set(names) if not name.startswith("_")):
         log.warning("%s: left out %s", folder, listed(others))
     if is_table:  # by length, so that part.10 follows part.9
-        return _parquet_parts({name: files[name] for name in sorted(parts, key=len)})
+        from ceclcnn.tables.parquet import read_parquet  # slow to import
+
+        return read_parquet({name: files[name] for name in sorted(parts, key=len)})
     splits = {n: SPLIT_NAMES.get(fold(n.split("/")[0])) for n in names if n.count("/") > 1}
     if (strays := [name for name in names if not splits.get(name)]) and "train" in splits.values():
         raise CeclcnnError(f"all but {listed(strays)} lie in <split>/<class>/; move those")
@@ -41,9 +41,9 @@ def read_folder(folder: Path, encoding: str | None) -> Frames:
                     raise too_long("the text")
                 text = "".join(read_lines(stream, encoding)).rstrip("\r\n")
             places = composed(name).split("/")[:-1] or [""]  # as it was typed, not as stored
-            yield 0, (name, *places[: len(roles)], text), len(text)
+            yield name, (name, *places[: len(roles)], text), len(text)
 
-    return (part.set_index("file", drop=False) for part in frames(["file", *roles, "text"], rows()))
+    return batched(["file", *roles, "text"], rows())
 
 
 def is_hidden(name: str) -> bool:
@@ -58,14 +58,3 @@ def _files_in(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
             yield path
         elif path.is_dir() and path.resolve() not in above:
             yield from _files_in(path, above)
-
-
-def _parquet_parts(parts: dict[str, Path]) -> Frames:
-    count = 0
-    for name, file in parts.items():
-        # Spark and pandas keep a column that they partition by in the folders' names.
-        pairs = [unquote(part).split("=", 1) for part in name.split("/")[:-1] if "=" in part]
-        keys = {key: value.replace("__HIVE_DEFAULT_PARTITION__", "") for key, value in pairs}
-        for frame in read_parquet(file, count + 1):
-            yield frame.assign(**keys)
-            count += len(frame)

@@ -18,21 +18,20 @@ from ceclcnn.errors import CeclcnnError, listed, shown
 from ceclcnn.limits import HEADER_SEARCH_ROWS, MAX_UNPACKED_BYTES
 from ceclcnn.progress import log
 from ceclcnn.table_options import TextOptions
-from ceclcnn.tables.cells import Frames, frames
+from ceclcnn.tables.cells import Table, batched
 from ceclcnn.tables.columns import Layout
 from ceclcnn.tables.delimited import DELIMITERS, locate_header, read_delimited
 from ceclcnn.tables.folder import is_hidden, read_folder
 from ceclcnn.tables.lines import FASTTEXT_LABEL, fasttext_rows, read_json
-from ceclcnn.tables.parquet import read_parquet
 
 FORMATS = (*DELIMITERS, "jsonl", "parquet", "xlsx", "fasttext", "lines")
 _BY_SUFFIX = {f".{format}": format for format in ("csv", "tsv", "jsonl", "parquet", "xlsx")}
 _BY_SUFFIX |= {".tab": "tsv", ".ndjson": "jsonl", ".json": "jsonl"}
-_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY": bz2.open, b"\xfd7zX": lzma.open}
+_UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zX": lzma.open}
 _HEAD_CHARACTERS = 1 << 18
 
 
-def read_any(path: Path, layouts: list[Layout], options: TextOptions) -> Frames:
+def read_any(path: Path, layouts: list[Layout], options: TextOptions) -> Iterator[Table]:
     if options.format not in (None, *FORMATS):
         raise CeclcnnError(f"{options.format!r} is not a format; choose from {', '.join(FORMATS)}")
     if str(path) != "-" and path.is_dir():
@@ -47,7 +46,9 @@ def read_any(path: Path, layouts: list[Layout], options: TextOptions) -> Frames:
         if start.startswith(b"%PDF-"):
             raise CeclcnnError("it is a PDF document; save its text as a text file")
         if start.startswith(b"PAR1\x15") or format == "parquet":
-            yield from read_parquet(_seekable(stream))
+            from ceclcnn.tables.parquet import read_parquet  # slow to import
+
+            yield from read_parquet({"": _seekable(stream)})
         elif start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or format == "xlsx":
             from ceclcnn.tables.workbook import read_workbook  # slow to import
 
@@ -85,13 +86,11 @@ def _seekable(stream: IO[bytes]) -> IO[bytes]:
     return io.BufferedReader(io.BytesIO(content))
 
 
-def _read_text(lines: Iterator[str], layouts: list[Layout], format: str | None) -> Frames:
-    head, room = [], _HEAD_CHARACTERS
-    for line in lines:
+def _read_text(lines: Iterator[str], layouts: list[Layout], format: str | None) -> Iterator[Table]:
+    head, room = list[str](), _HEAD_CHARACTERS
+    while room >= 0 and len(head) < HEADER_SEARCH_ROWS and (line := next(lines, "")):
         head.append(line)
         room -= len(line)
-        if room < 0 or len(head) == HEADER_SEARCH_ROWS:
-            break
     # Excel's way to state the delimiter. It does not show that line, nor count it.
     stated = re.fullmatch(r'"?sep=([^"\r\n])"?[,;\s]*', head[0], re.I) if head else None
     if stated and format in (None, *DELIMITERS):
@@ -102,10 +101,10 @@ def _read_text(lines: Iterator[str], layouts: list[Layout], format: str | None) 
     if format == "jsonl":
         return read_json(lines, layouts)
     if format == "fasttext":
-        return frames(["label", "text"], fasttext_rows(lines))
+        return batched(["label", "text"], fasttext_rows(lines))
     if format == "lines":
         rows = ((at, (line.rstrip("\r\n"),), len(line)) for at, line in enumerate(lines, 1))
-        return frames(layouts[-1].names[:1], rows)
+        return batched(layouts[-1].names[:1], rows)
     return read_delimited(head, lines, layouts, format, stated[1] if stated else DELIMITERS[format])
 
 

@@ -1,6 +1,6 @@
-"""A user's labelled file as corpus rows, with the mistakes that would spoil a model refused."""
+"""A user's file read whole, and as corpus rows, with mistakes that would spoil a model refused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +8,16 @@ import pandas as pd
 
 from ceclcnn.errors import CeclcnnError, listed, located, shown
 from ceclcnn.progress import log
-from ceclcnn.table_options import LabelledOptions, TrainingOptions
-from ceclcnn.tables.batches import file_name, read_roles
-from ceclcnn.tables.cells import strings
-from ceclcnn.tables.columns import SPLIT_NAMES, absent, composed, fold, layouts_of, trimmed
-from ceclcnn.tables.several_labels import label_lists, refuse_joined_labels, whole_label
+from ceclcnn.table_options import LabelledOptions, TextOptions, TrainingOptions
+from ceclcnn.tables.batches import file_name, read_batches
+from ceclcnn.tables.columns import SPLIT_NAMES, Layout, absent, composed, fold, layouts_of, trimmed
+from ceclcnn.tables.several_labels import label_lists, refuse_joined_labels
+
+
+def read_table(path: Path | str, *, required: Any, optional: Any = (), **how: Any) -> pd.DataFrame:
+    """The required columns, and those of `optional` that exist, under the names asked for."""
+    layout = Layout({name: [name] for name in [*required, *optional]}, optional=optional)
+    return _read_roles(path, [layout], TextOptions(**how))[0]
 
 
 def read_labelled(
@@ -32,58 +37,68 @@ def read_labelled(
     given = {role: getattr(options, f"{role}_column", [""]) for role in ("split", "group")}
     named = [role for role, names in given.items() if names and any(names)]
     layouts = layouts_of(options, ["text", "label", *named], remembered)
-    for role, names in layouts[0].roles.items():
-        if role not in ("text", "label") and len(names) > 1:
-            raise CeclcnnError(f"--{role}-column takes just one of {listed(names)}")
-        if role == "label" and len(absent(layouts[0].roles["text"], names)) < len(names):
-            raise CeclcnnError(f"{listed(names)} cannot be both the text and the label")
+    roles = layouts[0].roles
+    if repeated := [role for role in named if len(roles[role]) > 1]:
+        raise CeclcnnError(f"--{repeated[0]}-column takes just one of {listed(roles[repeated[0]])}")
+    if len(absent(roles["text"], roles["label"])) < len(roles["label"]):
+        raise CeclcnnError(f"{listed(roles['label'])} cannot be both the text and the label")
     usual = {r: [r] if is_training else remembered.get(f"{r}_column", []) for r in given}
     more = {r: n for r, n in usual.items() if not given[r] and any(absent(layouts[0].names, n))}
     layouts = [each._replace(roles=each.roles | more, optional=[*more]) for each in layouts]
-    rows, width = read_roles(path, layouts, options)
+    rows, width = _read_roles(path, layouts, options)
     separator = options.label_separator
     separator = remembered.get("label_separator") if separator is None else separator
-    codes, cells = rows["label"].factorize()
-    several = several or len(layouts[0].roles["label"]) > 1
-    if (lists := label_lists([*cells], separator, several=several)) is not None:
-        rows["label"] = _respelled_lists(lists, known).to_numpy()[codes]
-    elif separator is None:
-        rows["label"] = cells.map(whole_label)[codes]
-    for role in rows.columns.drop(["text", "label"] if lists else "text"):
-        rows[role] = _respelled(rows[role], known if role == "label" else ())
-    places = strings(rows.index.to_series()).to_pandas().set_axis(rows.index)
-    rows["id"] = "row " + places if rows.index.dtype == int else places
+    cells = list(rows["label"].unique())
+    lists, several = label_lists(cells, separator, several=several or len(roles["label"]) > 1)
+    spelling = _spellings((label for each in lists for label in each), known)
+    labels = (sorted({spelling[label] for label in each} - {""}) for each in lists)
+    chosen = dict(zip(cells, map(tuple if several else "".join, labels), strict=True))
+    rows["label"] = rows["label"].map(chosen)
+    for role in rows.columns.drop(["text", "label"]):
+        rows[role] = rows[role].map(_spellings(rows[role].unique(), ()))
+    rows["id"] = [f"row {at}" if isinstance(at, int) else at for at in rows.index]
     with located(file_name(path)):
-        rows = _checked(rows)
-        if is_training and not lists:
-            if separator is None:
-                refuse_joined_labels([*rows["label"].unique()])
-            _check_learnable(rows["label"])
-    rows.attrs = {"group_column": ["group"]} if "group" in rows and "group" in more else {}
-    if options.no_header:  # a file to be predicted may lack a label that came last
-        rows.attrs["widths"] = [width, width - (str(width) in layouts[0].roles["label"])]
+        rows = _checked(rows).reset_index(drop=True)
+        if is_training and not several:
+            _check_learnable(rows["label"], separator)
     rows = rows.filter(["id", "text", "label", "split", "group"])
-    return rows.rename(columns={"label": "labels"}) if lists else rows
+    group = options.group_column or (["group"] if "group" in rows else [])
+    columns = {"text_column": roles["text"], "label_column": roles["label"], "group_column": group}
+    rows.attrs = {key: list(names) for key, names in columns.items() if names}
+    rows.attrs |= {} if separator is None else {"label_separator": separator}
+    rows.attrs["no_header"] = options.no_header
+    if options.no_header:  # a file to be predicted may lack a label that came last
+        rows.attrs["widths"] = [width, width - (str(width) in roles["label"])]
+    return rows.rename(columns={"label": "labels"}) if several else rows
 
 
-def _respelled_lists(lists: list[list[str]], known: Sequence[str]) -> pd.Series:
-    written = pd.Series(sorted({label for labels in lists for label in labels}), dtype=str)
-    spelling = dict(zip(written, _respelled(written, known), strict=True))
-    return pd.Series([tuple(sorted({spelling[label] for label in each} - {""})) for each in lists])
+def _read_roles(path: Path | str, layouts: list[Layout], options: TextOptions) -> tuple[Any, int]:
+    """A frame with a column a role, less empty rows and repeated headers; and the file's width."""
+    parts = []
+    for batch in read_batches(path, layouts, options):
+        part = pd.DataFrame(batch.wanted, batch.rows.numbers, dtype=str)
+        parts.append(part[sum(column.str.strip() != "" for _, column in part.items()) > 0])
+    table, layout = pd.concat(parts).fillna(""), batch.layout
+    # Joining files with `cat` repeats the header, which would otherwise become a class.
+    repeats = table if len(layout.roles) > 1 and layout.header and not options.header else table[:0]
+    for role, names in reversed(layout.roles.items()):
+        values, name = repeats[role], fold("\n".join(names))
+        repeats = repeats[values.isin([value for value in values.unique() if fold(value) == name])]
+    if len(repeats):
+        log.warning("%s: left out %d repeat(s) of the header", file_name(path), len(repeats))
+    return table.drop(repeats.index), len(batch.rows.names)
 
 
-def _respelled(labels: pd.Series, known: Sequence[str]) -> pd.Index:
+def _spellings(labels: Iterable[str], known: Sequence[str]) -> dict[str, str]:
     """One spelling for each label: a model's own, or else the shortest that was written."""
-    codes, written = labels.factorize()
+    written = list(dict.fromkeys(labels))
     spellings = [*sorted(map(trimmed, written), key=len, reverse=True), *known, ""]
     chosen = {composed(spelling): spelling for spelling in spellings}
-    return written.map(lambda label: label if label in known else chosen[composed(label)])[codes]
+    return {label: label if label in known else chosen[composed(label)] for label in written}
 
 
 def _checked(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows[rows["label"].astype(bool) | (rows["text"].str.strip() != "")].reset_index(
-        drop=True
-    )
+    rows = rows[rows["label"].astype(bool) | (rows["text"].str.strip() != "")]
     if rows.empty:
         raise CeclcnnError("there are no rows of data")
     unlabelled = rows[rows["label"] == ""]
@@ -101,8 +116,10 @@ def _checked(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(split=splits)
 
 
-def _check_learnable(labels: pd.Series) -> None:
+def _check_learnable(labels: pd.Series, separator: str | None) -> None:
     classes = list(labels.unique())
+    if separator is None:
+        refuse_joined_labels(classes)
     if len(labels) >= 10 and len(classes) > 0.8 * len(labels):
         cause = f"the label has {len(classes):,} values in {len(labels):,} rows, like an id"
         raise CeclcnnError(f"{cause} ({listed(classes[:3])}, …); name the column of the classes")

@@ -7,26 +7,24 @@ from decimal import Decimal
 from typing import Any
 
 from ceclcnn.errors import CeclcnnError, located
-from ceclcnn.tables.cells import Frames, Row, frames
+from ceclcnn.tables.cells import Row, Table, batched
 from ceclcnn.tables.columns import Layout, find_column, fitting
 
 FASTTEXT_LABEL = re.compile(r"(?:^|[\s,])__label__((?:(?!,__label__)\S)*)")
 # Decimals keep their digits: the label 1.10 is not 1.1.
 _parse = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None).raw_decode
+# Half an emoji, as is left where a text was cut short, cannot be written as UTF-8.
+_SURROGATE = re.compile(r"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f]..)", re.IGNORECASE)
 
 
 def fasttext_rows(lines: Iterator[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         parts = FASTTEXT_LABEL.split(line)
-        labels = parts[1::2]
-        yield (
-            number,
-            (labels if len(labels) > 1 else "".join(labels), "".join(parts[::2]).strip()),
-            len(line),
-        )
+        labels, text = parts[1::2], "".join(parts[::2]).strip()
+        yield number, (labels if len(labels) > 1 else "".join(labels), text), len(line)
 
 
-def read_json(lines: Iterator[str], layouts: list[Layout]) -> Frames:
+def read_json(lines: Iterator[str], layouts: list[Layout]) -> Iterator[Table]:
     """The columns are the keys in order of appearance; a record may lack any but the wanted."""
     names: list[str] = []
 
@@ -47,7 +45,7 @@ def read_json(lines: Iterator[str], layouts: list[Layout]) -> Frames:
             yield number, [record.get(name) for name in names], length
         names[:] = names or layouts[-1].names
 
-    return frames(names, rows())
+    return batched(names, rows())
 
 
 def _records(lines: Iterator[str]) -> Iterator[tuple[int, Any, int]]:
@@ -57,6 +55,8 @@ def _records(lines: Iterator[str]) -> Iterator[tuple[int, Any, int]]:
             continue
         if is_array := is_first and text[0] == "[":
             text = "".join([text, "\n", *lines]).rstrip()
+        if "\\u" in text:
+            text = _SURROGATE.sub(lambda escape: escape[0] if escape[1] else "\ufffd", text)
         try:
             value, end = _parse(text)
             if end < len(text):

@@ -4,9 +4,9 @@ import ast
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-
-import numpy as np
-import pandas as pd
+from functools import lru_cache
+from itertools import compress
+from typing import Any
 
 from ceclcnn.errors import CeclcnnError, listed, shown
 from ceclcnn.tables.columns import fold
@@ -17,39 +17,26 @@ _SEPARATORS = ",;|、，；｜/／・\n "
 _LONGEST_LIST = 100_000
 
 
-def ticked(columns: Sequence[pd.Series], names: Sequence[str]) -> list[str]:
+def ticked(columns: list[list[str]], names: Sequence[str], numbers: Sequence[object]) -> list[str]:
     """For each row, the names of the columns that hold a 1, as a JSON list."""
-    marks = []
-    for name, column in zip(names, columns, strict=True):
-        marks.append(column.map({cell: _mark(cell) for cell in column.unique()}))
-        if len(others := column[marks[-1].isna()]):
-            raise CeclcnnError(
-                f"row {others.index[0]}: {name!r} holds {shown(others.iloc[0])}; with several "
-                "label columns, each must hold 0 or 1"
-            )
-    named = np.array(names, dtype=object)
-    return [json.dumps(named[row].tolist()) for row in np.array(marks, dtype=bool).T]
+    lists = []
+    for number, *cells in zip(numbers, *columns, strict=True):
+        if None in (marks := list(map(_mark, cells))):
+            found = f"{names[marks.index(None)]!r} holds {shown(cells[marks.index(None)])}"
+            raise CeclcnnError(f"row {number}: {found}; several label columns must hold 0 or 1")
+        lists.append(json.dumps(list(compress(names, marks))))
+    return lists
 
 
-def label_lists(
-    cells: list[str], separator: str | None, *, several: bool
-) -> list[list[str]] | None:
-    """The labels of each of these distinct cells, or None if every cell is one whole label."""
+def label_lists(cells: list[str], separator: str | None, *, several: bool) -> tuple[Any, bool]:
+    """The labels of each of these distinct cells, and whether texts have several."""
+    lists = {cell: each for cell in cells if (each := _as_list(cell)) is not None}
     if separator == "":
-        return None
-    lists = list(map(_as_list, cells))
-    if not (several or separator or any(each is not None and len(each) != 1 for each in lists)):
-        return None
-    return [
-        (cell.split(separator) if separator else [cell]) if each is None else each
-        for cell, each in zip(cells, lists, strict=True)
-    ]
-
-
-def whole_label(cell: str) -> str:
-    """A list of one name is that name, but [1] may be a label as it stands."""
-    names = _as_list(cell) if cell.startswith(('["', "['")) else None
-    return names[0] if names and len(names) == 1 else cell
+        return [[cell] for cell in cells], False
+    if several or separator or any(len(each) != 1 for each in lists.values()):
+        return [lists.get(c, c.split(separator) if separator else [c]) for c in cells], True
+    # A list of one name is that name, but [1] may be a label as it stands.
+    return [lists.get(c, [c]) if c.startswith(('["', "['")) else [c] for c in cells], False
 
 
 def refuse_joined_labels(cells: list[str]) -> None:
@@ -70,6 +57,7 @@ def refuse_joined_labels(cells: list[str]) -> None:
             )
 
 
+@lru_cache
 def _mark(cell: str) -> bool | None:
     with suppress(ValueError):
         return {0.0: False, 1.0: True}.get(float(cell))

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.tables import read_table
+from ceclcnn.tables.labelled import read_table
 from ceclcnn.text import normalise
 from ceclcnn.wsd.features import Thesaurus
 from ceclcnn.wsd.instances import Instance, check_instances

@@ -67,7 +67,7 @@ def test_explain_and_neighbors(ceclcnn, model, tmp_path):
     assert ceclcnn("neighbors", model, "鮫").stdout[3] in "鮪鯖鰯鯛鮭鰹鯉"
 
 
-SAMPLES = Path(__file__).parents[1] / "tables" / "samples"
+SAMPLES = Path(__file__).parents[1] / "cases/files"
 
 
 @pytest.fixture

@@ -4,8 +4,9 @@ import pandas as pd
 import pytest
 
 from ceclcnn.table_options import TextOptions, TrainingOptions
-from ceclcnn.tables import read_labelled, read_texts
+from ceclcnn.tables.batches import read_texts
 from ceclcnn.tables.cells import strings
+from ceclcnn.tables.labelled import read_labelled
 
 
 @pytest.fixture
@@ -26,11 +27,11 @@ def whole():
     """Reads every batch of a file into one frame of strings."""
 
     def read(path, required=("text",), **options):
-        frame = pd.concat(
-            batch.rows for batch in read_texts(path, TextOptions(text_column=required, **options))
+        batches = read_texts(path, TextOptions(text_column=required, **options))
+        return pd.concat(
+            pd.DataFrame(zip(*map(strings, columns), strict=True), numbers, names)
+            for (names, columns, numbers), *_ in batches
         )
-        cells = zip(*(strings(values).to_pylist() for _, values in frame.items()), strict=True)
-        return pd.DataFrame(list(cells), frame.index, frame.columns)
 
     return read
 
@@ -44,4 +45,4 @@ def labelled():
 @pytest.fixture(scope="session")
 def samples():
     """Small model-written files, as spreadsheets and other programs save them."""
-    return Path(__file__).parent / "samples"
+    return Path(__file__).parents[1] / "cases/files"

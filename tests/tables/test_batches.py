@@ -2,12 +2,13 @@ import io
 import subprocess
 import sys
 
-import pandas as pd
 import pytest
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.table_options import TextOptions
-from ceclcnn.tables import batches, cells, read_table, read_texts
+from ceclcnn.tables import batches, cells
+from ceclcnn.tables.batches import read_texts
+from ceclcnn.tables.labelled import read_table
 
 
 def read_batches(path):
@@ -24,14 +25,15 @@ def test_batches_are_bounded_in_rows_and_characters_and_lose_nothing(saved, monk
     monkeypatch.setattr(cells, "BATCH_CHARACTERS", 10)
     texts = ["猫", "", "犬", "鮫", "長" * 50, "中" * 6, "中" * 6]
     frames = list(read_batches(saved("a.txt", "\n".join(texts))))
-    assert [len(frame) for frame in frames] == [3, 1, 1, 1, 1]
-    assert pd.concat(frames)["text"].to_dict() == dict(enumerate(texts, 1))
+    assert [len(frame.numbers) for frame in frames] == [3, 1, 1, 1, 1]
+    assert [text for frame in frames for text in frame.columns[0]] == texts
+    assert [number for frame in frames for number in frame.numbers] == [*range(1, 8)]
 
 
 def test_wide_rows_come_in_smaller_batches(saved, monkeypatch):
     monkeypatch.setattr(cells, "BATCH_CELLS", 250)
     path = saved("a.csv", "text" + "," * 99 + "\n" + ("," * 99 + "\n") * 6)
-    assert [len(frame) for frame in read_batches(path)] == [3, 3]
+    assert [len(frame.numbers) for frame in read_batches(path)] == [3, 3]
 
 
 def test_a_cell_past_the_limit_is_refused(saved, whole, monkeypatch):
@@ -45,20 +47,23 @@ def test_standard_input_streams_and_stays_open(monkeypatch):
     content = io.BytesIO("猫です\n".encode() * 1_000_000)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(content))
     frames = read_batches("-")
-    assert len(next(frames)) == cells.BATCH_ROWS
+    assert len(next(frames).numbers) == cells.BATCH_ROWS
     frames.close()
     assert content.tell() < 4_000_000
 
 
-def test_a_piped_table_is_read_without_heavy_imports():
-    script = (
-        "import sys; from ceclcnn.tables import read_table;"
-        "print(len(read_table('-', required=['text'])),"
-        " {'torch', 'sklearn', 'xlsxwriter'} & set(sys.modules))"
-    )
+def test_a_piped_table_is_answered_without_heavy_imports():
+    script = """
+import sys
+from ceclcnn.table_options import TextOptions
+from ceclcnn.tables.batches import read_texts
+from ceclcnn.tables.writing import write_results
+write_results(read_texts("-", TextOptions()), lambda texts: {"same": texts}, None, jsonl=False)
+print({"pandas", "pyarrow", "openpyxl", "torch", "sklearn"} & set(sys.modules))
+"""
     piped = "id,text\n1,猫\n".encode()
     result = subprocess.run([sys.executable, "-c", script], input=piped, capture_output=True)
-    assert result.stdout == b"1 set()\n"
+    assert result.stdout.decode() == "id,text,same\n1,猫,猫\nset()\n"
 
 
 def test_frames_keep_the_files_own_columns(saved, whole):
@@ -72,7 +77,7 @@ def test_an_exact_name_wins_over_a_loose_one(saved):
 
 def test_a_header_alone_gives_one_empty_frame(saved):
     (frame,) = read_batches(saved("a.csv", "id,text\n"))
-    assert list(frame.columns) == ["id", "text"] and frame.empty
+    assert frame == (["id", "text"], [[], []], [])
 
 
 def test_read_table_renames_and_drops_empty_rows_and_repeated_headers(saved):

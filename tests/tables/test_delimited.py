@@ -41,7 +41,7 @@ def test_any_text_is_read_or_refused_plainly(scratch, whole, body, header):
     try:
         assert "text" in whole(path)
     except CeclcnnError as error:
-        assert str(error).startswith(str(path))
+        assert str(error).startswith(str(path)) and "locked" not in str(error)
 
 
 @pytest.mark.parametrize(

@@ -158,6 +158,10 @@ def test_a_compressed_file_is_read_and_a_cut_one_refused(saved, expected, module
         corpus(saved("a.csv.gz", packed[:-6]))
 
 
+def test_bzip2_is_known_at_any_level(saved, whole):
+    assert list(whole(saved("a.csv.bz2", bz2.compress("text\n猫".encode(), 1)))["text"]) == ["猫"]
+
+
 def test_a_zip_holds_one_table(samples, whole, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.write(samples / "merged-labels.xlsx", "data/a.xlsx")

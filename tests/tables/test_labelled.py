@@ -3,7 +3,7 @@ import pytest
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.sources.user_file import UserFile
 from ceclcnn.table_options import LabelledOptions
-from ceclcnn.tables import read_labelled
+from ceclcnn.tables.labelled import read_labelled
 
 
 def test_split_and_group_columns_are_used_by_default(saved, labelled):
@@ -138,9 +138,10 @@ def test_evaluation_reads_groups_only_if_asked_or_trained_so(saved, remembered, 
 
 
 def test_a_model_is_told_the_group_column_and_the_widths(saved, labelled):
-    assert labelled(saved("a.csv", "text,label\n猫,a\n")).attrs == {}
+    usual = {"text_column": ["text"], "label_column": ["label"], "no_header": False}
+    assert labelled(saved("a.csv", "text,label\n猫,a\n")).attrs == usual
     path = saved("a.csv", "text,label,group\n猫,a,1\n")
-    assert labelled(path).attrs == {"group_column": ["group"]}
+    assert labelled(path).attrs == usual | {"group_column": ["group"]}
     for label, widths in [("3", {2, 3}), ("2", {3})]:
         rows = labelled(path, no_header=True, text_column=["1"], label_column=[label])
         assert set(rows.attrs["widths"]) == widths

@@ -25,6 +25,7 @@ def test_json_texts_come_back(tmp_path_factory, whole, texts, escaped):
         ("null", ""),
         ('[1, "猫"]', '[1, "猫"]'),
         ('"\\ud83d猫"', "\ufffd猫"),
+        (r'"\uD83D\uDE00\ude00\\ud83d"', "😀\ufffd\\ud83d"),
     ],
 )
 def test_json_values_stay_as_written(saved, whole, value, cell):

@@ -10,7 +10,9 @@ from openpyxl import Workbook
 from openpyxl.chart import BarChart
 
 from ceclcnn.errors import CeclcnnError
-from ceclcnn.tables import workbook
+from ceclcnn.table_options import TextOptions
+from ceclcnn.tables import cells, workbook
+from ceclcnn.tables.batches import read_texts
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -135,8 +137,8 @@ def test_merged_labels_stand_for_each_of_their_rows(samples, labelled):
 
 def test_merging_makes_no_second_header_row_or_label(path, whole):
     made = book(["text", "label"], [], ["猫", "a"], [], ["見出し"], ["犬"])
-    for cells in ["A1:A2", "B1:B2", "A3:A4", "B3:B4", "A5:B5"]:
-        made.active.merge_cells(cells)
+    for merge in ["A1:A2", "B1:B2", "A3:A4", "B3:B4", "A5:B5"]:
+        made.active.merge_cells(merge)
     made.save(path)
     filled = [row for row in whole(path).to_numpy().tolist() if any(row)]
     assert filled == [["猫", "a"], ["見出し", ""], ["犬", ""]]
@@ -188,18 +190,60 @@ def test_a_damaged_part_is_read_or_refused_plainly(samples, tmp_path_factory, wh
         assert str(error).startswith(str(path))
 
 
-@pytest.mark.parametrize("corner", ["XFD1048576", "CQ1048576", "J1048576"])
-def test_a_stray_cell_far_out_is_refused_before_the_sheet_is_held(path, whole, corner):
-    made = book(["text"], ["猫"])
-    made.active[corner] = 1
+@pytest.mark.parametrize("corner", ["XFD2", "XFD60000"])
+def test_a_nearly_empty_sheet_is_read_in_small_batches(path, corner):
+    made = book(["text"], ["猫"], *[["犬"]] * 100)
+    made.active[corner] = "メモ"
     made.save(path)
-    with pytest.raises(CeclcnnError, match=f"'Sheet' is nearly empty up to {corner}"):
+    tables = [batch.rows for batch in read_texts(path, TextOptions())]
+    assert [text for table in tables for text in table.columns[0] if text] == ["猫"] + ["犬"] * 100
+    assert sum(table.columns[-1].count("メモ") for table in tables) == 1
+    assert max(len(table.numbers) * len(table.names) for table in tables) < 1_100_000
+
+
+def test_a_sheet_streams(path, monkeypatch):
+    monkeypatch.setattr(cells, "BATCH_ROWS", 10)
+    book(["text"], *[["猫"]] * 2000).save(path)
+    rewrite(path, SHEET, b'<row r="2000"', b"<row <")
+    batches = read_texts(path, TextOptions())
+    assert next(batches).wanted == {"text": ["猫"] * 10}  # so the damage has not been reached
+    with pytest.raises(CeclcnnError, match="damaged"):
+        list(batches)
+
+
+def test_a_merged_range_is_found_far_down_a_sheet(path, whole):
+    made = book(["text", "label"], *[["猫" * 30_000, "a"]] * 12, ["犬", "b"], ["鮫"])
+    made.active.merge_cells("B14:B15")
+    made.save(path)
+    assert list(whole(path)["label"])[-3:] == ["a", "b", "b"]
+
+
+def test_strict_open_xml_keeps_its_formats_and_merges(path, whole):
+    made = book(["text", "label"], ["猫", 1], ["犬"])
+    made.active["B2"].number_format = "00"
+    made.active.merge_cells("B2:B3")
+    made.save(path)
+    for parts, kind in [
+        ([SHEET, "xl/workbook.xml", "xl/styles.xml"], "spreadsheetml"),
+        (["_rels/.rels", "xl/workbook.xml", "xl/_rels/workbook.xml.rels"], "officeDocument"),
+    ]:
+        usual, strict = f"schemas.openxmlformats.org/{kind}/2006/", f"purl.oclc.org/ooxml/{kind}/"
+        for part in parts:
+            rewrite(path, part, usual.encode(), strict.encode())
+    assert list(whole(path)["label"]) == ["01", "01"]
+
+
+def test_a_row_past_excels_last_is_refused(path, whole, monkeypatch):
+    book(["text"], ["猫"]).save(path)
+    rewrite(path, SHEET, b'<row r="2"', b'<row r="999999999999"')
+    monkeypatch.setattr(workbook, "MAX_SHEET_ROWS", 1000)
+    with pytest.raises(CeclcnnError, match="past Excel's last"):
         whole(path)
 
 
 def test_a_huge_range_that_is_only_declared_or_formatted_is_read(path, whole):
     made = book(["text"], ["猫"])
-    made.active["XFD1048576"].number_format = "00"
+    made.active["XFD50000"].number_format = "00"
     made.save(path)
     assert list(whole(path)["text"]) == ["猫"]
 

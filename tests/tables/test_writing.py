@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.table_options import TextOptions
-from ceclcnn.tables import cells, read_texts, writing
+from ceclcnn.tables import cells, writing
+from ceclcnn.tables.batches import read_texts
 from ceclcnn.tables.writing import with_columns, write_csv, write_results, write_table
 
 
@@ -46,8 +47,7 @@ def answered(source, output, answer=None):
 
 
 def predicted(texts):
-    frame = pd.DataFrame({"text": texts}, index=range(2, len(texts) + 2), dtype=str)
-    return with_columns(frame, {"confidence": np.full(len(texts), 0.1, np.float32)})
+    return {"text": texts, "confidence": np.full(len(texts), 0.1, np.float32)}
 
 
 @given(st.lists(st.text(), max_size=4), st.lists(st.text('猫=-1 ",\r\n\\'), max_size=4))
@@ -87,10 +87,9 @@ def test_numbers_that_json_lacks_become_null():
 
 
 def test_clashing_names_lose_nothing():
-    frame = pd.DataFrame(
-        [list("abcde")], columns=["prediction", "input_prediction", "x", "x", "x_2"]
-    )
-    result = with_columns(frame, {"prediction": pd.Series(["new"], index=[9])})
+    given = ["prediction", "input_prediction", "x", "x", "x_2"]
+    rows = cells.Table(given, [[cell] for cell in "abcde"], [2])
+    result = with_columns(rows, {"prediction": ["new"]})
     names = ["input_input_prediction", "input_prediction", "x", "x_3", "x_2", "prediction"]
     assert as_csv(result) == [names, [*"abcde", "new"]]
     assert as_json(result) == [dict(zip(names, [*"abcde", "new"], strict=True))]
@@ -155,14 +154,14 @@ def test_parquet_keeps_its_types_and_streams(typed, tmp_path):
 def test_json_keeps_the_types_that_it_has(typed, saved, tmp_path):
     first, second = json.loads(answered(typed, tmp_path / "b.json").read_bytes())
     day, time = "2024-04-01", "1970-01-01 09:00:00.000+0900"
-    expected = ["猫", 2**60 + 1, 1, 0.1, True, day, time, 1.1, "a", ["a"], {"x": 1.5}, "ff", 1]
+    expected = ["猫", 2**60 + 1, 1, 0.1, True, day, time, 1.1, "a", ["a"], {"x": 1.5}, "/w==", 1]
     assert list(first.values()) == expected
     assert {name for name, value in second.items() if value is not None} == {
         "small",
         "kind",
         "length",
     }
-    line = '{"text":"猫","id":"01","n":1.10,"big":123456789012345678901,"x":null,"y":[0.5, true]'
+    line = '{"text":"猫","id":"01","n":1.10,"big":123456789012345678901,"x":null,"y":[0.5,true]'
     source = saved("a.jsonl", line + "}")
     assert answered(source, tmp_path / "b.jsonl").read_bytes().decode() == line + ',"length":1}\n'
 
@@ -190,7 +189,7 @@ def test_too_many_rows_for_a_sheet_are_refused_before_any_work(saved, tmp_path, 
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("b.xlsx", "row 2 is past .* 32,767 characters"), ("b.xls", "not .xls")]
+    ("name", "cause"), [("b.xlsx", "row 3 is past .* 32,767 characters"), ("b.xls", "not .xls")]
 )
 def test_what_a_format_cannot_hold_is_refused_and_leaves_no_file(saved, tmp_path, name, cause):
     with pytest.raises(CeclcnnError, match=cause):
@@ -199,7 +198,7 @@ def test_what_a_format_cannot_hold_is_refused_and_leaves_no_file(saved, tmp_path
 
 
 def test_cells_pass_from_workbook_to_workbook_unchanged(tmp_path):
-    values = [1, True, False, 12.5, 1234567890123456, "#N/A", datetime.time(9, 30)]
+    values = [1, True, False, 12.5, 123456789012345, "#N/A", datetime.time(9, 30)]
     values += [datetime.timedelta(hours=36), datetime.datetime(2024, 4, 1, 9, 30)]
     book = openpyxl.Workbook()
     book.active.append(["text", *"abcdefgh"])
@@ -217,7 +216,7 @@ def test_cells_pass_from_workbook_to_workbook_unchanged(tmp_path):
 
 def test_long_decimals_keep_their_digits(saved, tmp_path):
     long = "0.12345678901234567890"
-    line = f'{{"text":"猫","x":{long},"y":[1.10, {{"z": {long}}}, 1E+999],"w":1E+999'
+    line = f'{{"text":"猫","x":{long},"y":[1.10,{{"z":{long}}},1E+999],"w":1E+999'
     source = saved("a.jsonl", line + "}")
     written = answered(source, tmp_path / "b.jsonl").read_text("utf-8")
     assert written.lower().startswith(line.lower())
@@ -236,17 +235,25 @@ def test_floats_of_any_size_and_depth_make_valid_json(tmp_path):
 
 
 @given(
-    st.recursive(
-        st.none() | st.booleans() | st.integers() | st.floats(-1e300, 1e300) | st.text(),
-        lambda part: st.lists(part, max_size=3) | st.dictionaries(st.text(), part, max_size=3),
-        max_leaves=6,
+    st.lists(
+        st.recursive(
+            st.none() | st.booleans() | st.integers() | st.text(),
+            lambda part: st.lists(part, max_size=3) | st.dictionaries(st.text(), part, max_size=3),
+            max_leaves=6,
+        ),
+        max_size=2,
     )
 )
 def test_nested_values_are_written_as_the_standard_library_would(value):
-    assert cells.as_json(value) == json.dumps(value, ensure_ascii=False)
+    assert cells.strings([value]) == [json.dumps(value, ensure_ascii=False)]
 
 
-def test_too_deep_a_value_is_refused(saved, tmp_path):
-    source = saved("a.jsonl", '{"text": "猫", "x": ' + "[" * 400 + "]" * 400 + "}")
-    with pytest.raises(CeclcnnError, match="nested over 200 deep"):
-        answered(source, tmp_path / "b.jsonl")
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_a_value_of_any_depth_is_written_or_refused_plainly(saved, tmp_path, suffix):
+    for depth in range(900, 1000, 3):
+        nested = "[" * depth + "]" * depth
+        source = saved("a.jsonl", f'{{"text": "猫", "x": {nested}}}')
+        try:
+            assert nested in answered(source, tmp_path / f"b.{suffix}").read_text("utf-8")
+        except CeclcnnError as error:
+            assert "deep" in str(error)

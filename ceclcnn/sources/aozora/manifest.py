@@ -10,7 +10,7 @@ from ceclcnn.errors import CeclcnnError
 from ceclcnn.progress import tracked
 from ceclcnn.sources.aozora.works import PAUSE_SECONDS, Pause, read_work, row_id
 from ceclcnn.sources.corpus import SPLITS, Source
-from ceclcnn.tables import read_table
+from ceclcnn.tables.labelled import read_table
 
 MANIFEST_COLUMNS = ["author", "title", "split", "path", "sha256"]
 
