@@ -15,7 +15,7 @@ from ceclcnn.errors import CeclcnnError
 from ceclcnn.limits import MAX_CLASSES
 from ceclcnn.outputs import replacing
 from ceclcnn.progress import log
-from ceclcnn.sources.splits import draw_splits, find_units, in_large_units, why_none_is_held_out
+from ceclcnn.sources.splits import draw_splits, find_units, why_none_is_held_out
 from ceclcnn.text import normalise
 from ceclcnn.twins import twin_keys
 
@@ -51,9 +51,10 @@ def build_corpus(rows: pd.DataFrame, *, seed: int, test_share: float = TEST_SHAR
     """
     rows = learnable(rows)
     if "split" not in rows:
-        rows["split"] = draw_splits(rows, {"test": test_share, "val": VALIDATION_SHARE}, seed)
+        shares = {"test": test_share, "val": VALIDATION_SHARE}
+        rows["split"], in_large_units = draw_splits(rows, shares, seed)
         if test_share:
-            _warn_of_unscored_rows(rows)
+            _warn_of_unscored_rows(rows, large=rows[in_large_units])
     else:
         _check_some_row_is_trained(rows["split"])
         rows = _without_leaks(rows)
@@ -95,7 +96,7 @@ def with_validation(rows: pd.DataFrame, *, seed: int) -> pd.DataFrame:
     """If no row is in the val split, a tenth of the train split goes there."""
     rows, train = rows.copy(), rows["split"] == "train"
     if not (rows["split"] == "val").any():
-        rows.loc[train, "split"] = draw_splits(rows[train], {"val": VALIDATION_SHARE}, seed)
+        rows.loc[train, "split"], _ = draw_splits(rows[train], {"val": VALIDATION_SHARE}, seed)
     return rows
 
 
@@ -114,10 +115,10 @@ def _dropping(rows: pd.DataFrame, unwanted: "pd.Series[bool]", reason: str) -> p
     return rows[~unwanted].reset_index(drop=True)
 
 
-def _warn_of_unscored_rows(rows: pd.DataFrame) -> None:
+def _warn_of_unscored_rows(rows: pd.DataFrame, *, large: pd.DataFrame) -> None:
     if not (rows["split"] == "test").any():
         log.warning("no row can be held out for the test split: %s", why_none_is_held_out(rows))
-    elif len(large := rows[in_large_units(rows)]):
+    elif len(large):
         log.warning(
             "%d rows (%.0f%%) repeat one text or are in one large group, so they are learnt and "
             "not scored; the first is %s",

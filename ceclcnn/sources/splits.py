@@ -56,8 +56,13 @@ def find_units(rows: pd.DataFrame) -> np.ndarray:
     return np.array(list(map(root, distinct.tolist())), dtype=np.int64)[inverse]
 
 
-def draw_splits(rows: pd.DataFrame, shares: dict[str, float], seed: int) -> np.ndarray:
-    """Each row's split. `shares` are those of "test" and "val"; the rest is "train"."""
+def draw_splits(
+    rows: pd.DataFrame, shares: dict[str, float], seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's split, and whether its unit is too large ever to be held out.
+
+    `shares` are those of "test" and "val"; the rest is "train".
+    """
     units, unit_of, labels = _ordered_units(rows, seed)
     split = np.full(len(units), "train", dtype=object)
     for _, stratum in units.groupby("stratum"):
@@ -72,7 +77,7 @@ def draw_splits(rows: pd.DataFrame, shares: dict[str, float], seed: int) -> np.n
     # A class that only stands in mixed units may have been dealt away with them.
     for label in np.setdiff1d(labels, labels[split[unit_of] == "train"]):
         split[unit_of[labels == label].max()] = "train"
-    return split[unit_of]
+    return split[unit_of], ~units["free"].to_numpy()[unit_of]
 
 
 def draw_folds(rows: pd.DataFrame, count: int, seed: int) -> np.ndarray:
@@ -93,12 +98,6 @@ def scorable(rows: pd.DataFrame, held_out: np.ndarray) -> np.ndarray:
     parted = rows["twin"].isin(learnt["twin"]) & ~rows["unit"].isin(learnt["unit"])
     fair = held_out & ~parted.to_numpy()
     return fair if fair.any() else held_out
-
-
-def in_large_units(rows: pd.DataFrame) -> np.ndarray:
-    """The rows that no drawn split or fold holds out."""
-    units, unit_of, _ = _ordered_units(rows, seed=0)
-    return ~units["free"].to_numpy()[unit_of]
 
 
 def why_none_is_held_out(rows: pd.DataFrame) -> str:

@@ -113,3 +113,9 @@ def test_folds_are_even_in_every_class():
     assert np.array_equal(
         pd.crosstab(table["label"], draw_folds(table, 5, 0)), [[20] * 5, [10] * 5]
     )
+
+
+def test_the_rows_of_a_very_large_unit_are_named_in_a_warning(caplog):
+    table = corpus(text=[*sentences(80), *["特になし"] * 20], label=["a", "b"] * 50)
+    assert set(table["split"][80:]) == {"train"}
+    assert "20 rows (20%) repeat one text" in caplog.text and "the first is 80" in caplog.text
