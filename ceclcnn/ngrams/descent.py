@@ -1,8 +1,8 @@
 """Dual coordinate descent for SVMs with the squared hinge loss, after Hsieh et al. (2008).
 
-The problem is liblinear's, in which the bias is the weight of a constant feature. Up to 16 SVMs
-over the same rows descend side by side: an n-gram's weights in all of them are one cache line,
-and fetching that line is most of the work.
+The problem is liblinear's, in which the bias is the weight of a constant feature. Up to 15 SVMs
+over the same rows descend side by side: an n-gram's weights in all of them and its scale are one
+cache line, and fetching that line is most of the work.
 """
 
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from ceclcnn.ngrams.features import Features
 from ceclcnn.ngrams.lanes import add_scaled, aligned_zeros, load, prefetch, store
 from ceclcnn.ngrams.matrix import CountMatrix, unpacked
 
-SIDE_BY_SIDE = 16
-# Each is compiled on its own.
-_WIDTHS = (1, 4, SIDE_BY_SIDE)
+# Of an n-gram's row of weights. Each is compiled on its own.
+_WIDTHS = (2, 4, 16)
+SIDE_BY_SIDE = _WIDTHS[-1] - 1
 # The duality gap, as a share of the objective. Unlike the largest gradient, by which liblinear
 # stops, it asks no more passes of more rows.
 _TOLERANCE = 1e-3
@@ -30,7 +30,7 @@ class Rows(NamedTuple):
 
     entries: np.ndarray
     edges: np.ndarray
-    squared_scales: np.ndarray
+    scales: np.ndarray
     factors: np.ndarray
     squared_lengths: np.ndarray
     """With the constant feature."""
@@ -41,7 +41,7 @@ class Rows(NamedTuple):
         squares = matrix.squared_lengths(features.scales)
         factors = np.where(squares > 0, squares, 1) ** (-features.norm_power / 2)
         lengths = squares * factors**2 + 1
-        return cls(matrix.entries, matrix.edges, features.scales**2, factors, lengths, weights)
+        return cls(matrix.entries, matrix.edges, features.scales, factors, lengths, weights)
 
 
 def descend(rows: Rows, positive: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -50,9 +50,10 @@ def descend(rows: Rows, positive: np.ndarray, costs: np.ndarray) -> tuple[np.nda
     `positive` is (rows, SVMs). `costs` is (SVMs, 2): those of a negative and of a positive row.
     """
     count, svms = positive.shape
-    width = next(width for width in _WIDTHS if width >= svms)
-    # Kept multiplied by their columns' scales, so that a score needs no second look-up.
-    weights, bias = aligned_zeros(len(rows.squared_scales), width), np.zeros(svms)
+    width = next(width for width in _WIDTHS if width > svms)
+    # The weights are kept multiplied by their scale, so a score needs none, and a step its square.
+    weights, bias = aligned_zeros(len(rows.scales), width), np.zeros(svms)
+    weights[:, -1] = rows.scales**2
     duals, positive = np.zeros((count, svms), dtype=np.float32), np.ascontiguousarray(positive)
     generator = np.random.default_rng(0)
     for _ in range(_MOST_PASSES):
@@ -60,7 +61,7 @@ def descend(rows: Rows, positive: np.ndarray, costs: np.ndarray) -> tuple[np.nda
         gaps, objectives = _one_pass(rows, positive, costs, order, state, (0,) * width)
         if (gaps <= _TOLERANCE * objectives).all():
             break
-    return weights[:, :svms] / np.sqrt(rows.squared_scales)[:, None], bias
+    return weights[:, :svms] / rows.scales[:, None], bias
 
 
 @compiled
@@ -119,7 +120,7 @@ def _add(
     lanes = load(steps, 0, width)
     for entry in rows.entries[rows.edges[row] : rows.edges[row + 1]]:
         column, frequency = unpacked(entry)
-        value = frequency * rows.squared_scales[column]
+        value = frequency * weights[column, -1]
         store(weights, column, add_scaled(load(weights, column, width), value, lanes))
 
 
@@ -144,6 +145,4 @@ def _look_ahead(
         prefetch(rows.entries, place)
     row = order[turn + 1]
     for entry in rows.entries[rows.edges[row] : rows.edges[row + 1]]:
-        column, _ = unpacked(entry)
-        prefetch(weights, column)
-        prefetch(rows.squared_scales, column)
+        prefetch(weights, unpacked(entry)[0])

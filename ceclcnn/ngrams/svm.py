@@ -51,7 +51,7 @@ def _costs(totals: np.ndarray, choice: Choice) -> np.ndarray:
 
 
 def _in_groups(rows: Rows, positive: Callable[[slice], np.ndarray], costs: np.ndarray) -> Linear:
-    weights = np.empty((len(rows.squared_scales), len(costs)), dtype=np.float32)
+    weights = np.empty((len(rows.scales), len(costs)), dtype=np.float32)
     bias = np.empty(len(costs))
     for first in range(0, len(costs), SIDE_BY_SIDE):
         group = slice(first, first + SIDE_BY_SIDE)

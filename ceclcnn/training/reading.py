@@ -27,7 +27,6 @@ from ceclcnn.windows import WINDOW
 _FOLDS = 3
 _TRIAL_TEXTS, _TRIAL_CHARACTERS, _TRIAL_WEIGHTS = 4000, 100_000, 2_000_000
 _STANDARD_ERRORS = 2.5
-_KNOWN_CHARACTERS = 10_000_000
 # Of clean text's characters. On validation data accuracy fell once more were changed.
 _SHARE_OF_CHANGES = 0.004
 
@@ -67,7 +66,7 @@ def as_learnt(reading: Reading, examples: Examples) -> Examples:
 def knowing(reading: Reading, learnt: Examples) -> Reading:
     if reading.proofreader is None:
         return reading
-    counts = NgramCounts.in_texts(_sample(learnt, _KNOWN_CHARACTERS).texts)
+    counts = NgramCounts.in_texts(learnt.texts.pieces(WINDOW)[0])
     return replace(reading, proofreader=replace(reading.proofreader, counts=counts))
 
 

@@ -38,7 +38,7 @@ def their_scores(plain, labels, choice):
     return svm.fit(plain, labels, WEIGHTS).decision_function(plain)
 
 
-@pytest.mark.parametrize("classes", [2, 3, 7, 19])
+@pytest.mark.parametrize("classes", [2, 3, 4, 17])
 @pytest.mark.parametrize(
     ("choice", "norm_power"), [(Choice(2, False), 1), (Choice(0.25, True), 0.5)]
 )
