@@ -31,6 +31,7 @@ class Process:
     seconds: float
     megabytes: float
     last_line: bytes
+    cpu_seconds: float
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
@@ -56,7 +57,8 @@ def measured(*command: str | Path, folder: Path = ROOT) -> Process:
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read().decode()}")
         output.seek(max(0, output.tell() - 1000))
         last_line = output.read().rstrip().rpartition(b"\n")[2]
-    return Process(elapsed, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), last_line)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Process(elapsed, megabytes, last_line, usage.ru_utime + usage.ru_stime)
 
 
 def module(name: str, *arguments: str | Path, folder: Path = ROOT) -> Process:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 
 import numpy as np
 import torch
@@ -54,7 +55,8 @@ def process_group(training: Training) -> Iterator[bool]:
                 f"needs its own; give --nproc-per-node {gpus}, or set training.device to cpu"
             )
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-    distributed.init_process_group("nccl" if on_gpus else "gloo")
+    # The others wait while the first fits the n-grams, which can outlast NCCL's ten minutes.
+    distributed.init_process_group("nccl" if on_gpus else "gloo", timeout=timedelta(days=1))
     try:
         yield distributed.get_rank() == 0
     finally:

@@ -1,6 +1,7 @@
 """Fit the n-gram term: an SVM, and perhaps naive Bayes and the classes' shares beside it.
 
-All three are linear in the same features, so their weighted sum is saved as one matrix.
+All three are linear in the same features, so their weighted sum is saved as one matrix. In a
+distributed run the first process fits them, and sends the others their scores and the term.
 """
 
 from dataclasses import dataclass
@@ -17,8 +18,9 @@ from ceclcnn.ngrams.vocabulary import commonest_ngrams
 from ceclcnn.recipes import NgramsRecipe
 from ceclcnn.spans import Spans
 from ceclcnn.terms.ngrams import NgramsTerm
-from ceclcnn.terms.term import WeightedTerm
+from ceclcnn.terms.term import State, WeightedTerm
 from ceclcnn.training.learners.learner import Job, Learner
+from ceclcnn.training.processes import in_first_process
 from ceclcnn.windows import LONGEST_PIECE, WINDOW
 
 _MOST_FEATURES = 1_000_000
@@ -52,6 +54,16 @@ class NgramsLearner(Learner):
             self.prior_weights += [] if evenly else [_PRIOR_WEIGHT_OF_SHARES]
 
     def tune(self) -> None:
+        in_first_process(self._tune)
+
+    def scores(self, fold: int, texts: Spans) -> list[np.ndarray]:
+        return in_first_process(lambda: self._scores(fold, texts))
+
+    def learn(self, examples: Examples, new: np.ndarray, weights: np.ndarray) -> WeightedTerm:
+        state = in_first_process(lambda: self._learn(examples, weights))
+        return WeightedTerm(NgramsTerm.restore(state), 1.0)
+
+    def _tune(self) -> None:
         counted = [self._count(fold.train) for fold in self.job.folds]
         held_out = [fold.held_out.pieces(self.longest_piece) for fold in self.job.folds]
 
@@ -66,11 +78,11 @@ class NgramsLearner(Learner):
             for each, svm in zip(counted, svms, strict=True)
         ]
 
-    def scores(self, fold: int, texts: Spans) -> list[np.ndarray]:
+    def _scores(self, fold: int, texts: Spans) -> list[np.ndarray]:
         features, parts = self._of_fold[fold]
         return [self._term(features, part).scores(texts) for part in parts]
 
-    def learn(self, examples: Examples, new: np.ndarray, weights: np.ndarray) -> WeightedTerm:
+    def _learn(self, examples: Examples, weights: np.ndarray) -> State:
         self._of_fold.clear()  # with many classes these are hundreds of megabytes
         counted = self._count(examples)
         parts = [solve_svm(counted.rows, counted.labels, self.choice), *counted.beside_svm]
@@ -78,8 +90,7 @@ class NgramsLearner(Learner):
         for weight, part in zip(weights, parts, strict=True):
             matrix += np.float32(weight) * part.weights
         bias = weights @ np.array([part.bias for part in parts])
-        fused = Linear(matrix.astype(np.float16), bias)
-        return WeightedTerm(self._term(counted.features, fused), 1.0)
+        return self._term(counted.features, Linear(matrix, bias)).state()
 
     def _term(self, features: Features, linear: Linear) -> NgramsTerm:
         return NgramsTerm(features, linear.weights, linear.bias, self.longest_piece)
