@@ -4,37 +4,31 @@ Options that it does not know, such as `--model ngram-svm` or `--epochs 1`, go t
 """
 
 import argparse
+import json
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import Process, measured, module, print_table
+from benchmarks.timing import measured, module, print_table
 
-_WARM_UP_CHARACTERS = 20_000
+_HEADER = ["characters", "rows learnt", "CPU seconds", "seconds", "peak memory, MB", "accuracy"]
 
 
 def main(millions: int, length: int, options: list[str]) -> None:
-    def train(characters: int) -> Process:
+    def row(characters: int) -> list[str]:
         with tempfile.TemporaryDirectory() as folder:
             corpus, model = Path(folder, "corpus.csv"), Path(folder, "model")
             module("benchmarks.generated_text", corpus, str(characters), str(length))
-            return measured("ceclcnn", "train", corpus, "-o", model, "--json", *options)
+            run = measured("ceclcnn", "train", corpus, "--output", model, *options)
+            command = [Path(sys.executable).with_name("ceclcnn"), "info", model, "--json"]
+            facts = json.loads(subprocess.check_output(command))
+        figures = characters, facts["rows"], run.cpu_seconds, run.seconds, run.megabytes
+        return [*(f"{figure:,.0f}" for figure in figures), f"{facts['scores']['accuracy']:.1%}"]
 
-    def row(millions: int) -> list[object]:
-        run = train(millions * 10**6)
-        times = (f"{seconds:.0f}" for seconds in (run.cpu_seconds, run.seconds))
-        return [
-            f"{millions} million",
-            *times,
-            f"{run.megabytes:,.0f}",
-            f"{run.figures['accuracy']:.1%}",
-        ]
-
-    train(max(_WARM_UP_CHARACTERS, 100 * length))  # the loops are compiled on their first use
-    header = ["characters", "CPU seconds", "seconds", "peak memory, MB", "test accuracy"]
-    title = " ".join(["ceclcnn train", *options])
-    print_table(
-        f"{title}, on texts of {length} characters", header, map(row, (millions, 10 * millions))
-    )
+    row(200 * length)  # the loops are compiled on their first use
+    title = f"{' '.join(['ceclcnn train', *options])}, on texts of {length:,} characters"
+    print_table(title, _HEADER, map(row, (millions * 10**6, millions * 10**7)))
 
 
 if __name__ == "__main__":
