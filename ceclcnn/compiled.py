@@ -15,6 +15,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
@@ -25,6 +28,8 @@ Result = TypeVar("Result")
 # A smaller block is not worth a thread, and a larger one's arrays would leave the cache.
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 2048, 32_768
 _BLOCKS_A_THREAD = 4
+AHEAD = 16
+"""How many turns of a loop it takes for a `prefetch` to arrive."""
 
 
 def compiled(function: Any, *, reordered: bool = False) -> Any:
@@ -40,12 +45,29 @@ reordering = partial(compiled, reordered=True)
 """For a loop whose sums may be taken in another order, so that they run in vectors."""
 inlined: Any = numba.njit(inline="always")
 """For a few lines that are written into each loop that calls them."""
+intrinsic: Any = extending.intrinsic  # its own type would have callers pass the first argument
 _bare: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 step: Any = numba.njit(error_model="numpy", **_bare)
 """For a function that only loops call, and that makes no array.
 
 It counts no references to its arrays, for which threads would otherwise wait on each other.
 """
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to fetch `array[index]` into the cache. The index need not be within the array."""
+
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        own = context.make_array(array)(context, builder, arguments[0])
+        offset = builder.mul(arguments[1], builder.extract_value(own.strides, 0))
+        address = cgutils.pointer_add(builder, own.data, offset, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        for_reading, into_every_level, as_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [address, for_reading, into_every_level, as_data])
+
+    return types.void(array, types.intp), code
 
 
 def in_parallel(work: Callable[[Spans], Result], texts: Spans) -> list[Result]:

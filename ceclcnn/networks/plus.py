@@ -142,18 +142,31 @@ def _read(
 
 @step
 def _pool(rows: np.ndarray, start: int, length: int, terms: np.ndarray, pooled: np.ndarray) -> None:
-    """The maps' maxima over a text, and then their means. Row 0 of `terms` is the edge's."""
+    """The maps' maxima over a text, and then their means.
+
+    Positions go two at a time, which halves the stores, and keeps the compiler from masking them.
+    """
     maps, positions = terms.shape[2], max(length, 1)  # an empty text is one position, all edge
-    maxima, means, share = pooled[:maps], pooled[maps:], np.float32(1 / positions)
+    maxima, means, zero = pooled[:maps], pooled[maps:], np.float32(0)
     for k in range(maps):
-        maxima[k] = means[k] = 0
-    before, here = 0, rows[start] if length else 0
-    for position in range(positions):
-        after = rows[start + position + 1] if position + 1 < length else 0
-        left, middle, right = terms[before, 0], terms[here, 1], terms[after, 2]
+        maxima[k] = means[k] = zero
+    for one in range(0, positions, 2):
+        two = min(one + 1, positions - 1)
+        share = np.float32(1 / positions / (2 - two + one))  # a last odd position is both
+        a, b, c = _around(rows, start, length, one)
+        d, e, f = _around(rows, start, length, two)
         for k in range(maps):
-            value = left[k] + middle[k] + right[k]
-            value = value if value > 0 else np.float32(0)
-            maxima[k] = value if value > maxima[k] else maxima[k]
-            means[k] += share * value
-        before, here = here, after
+            x = terms[a, 0, k] + terms[b, 1, k] + terms[c, 2, k]
+            y = terms[d, 0, k] + terms[e, 1, k] + terms[f, 2, k]
+            x, y = x if x > 0 else zero, y if y > 0 else zero
+            largest = x if x > maxima[k] else maxima[k]
+            maxima[k] = y if y > largest else largest
+            means[k] += share * (x + y)
+
+
+@step
+def _around(rows: np.ndarray, start: int, length: int, position: int) -> tuple[int, int, int]:
+    """Beyond a text's ends stands the edge, whose row is 0."""
+    before = rows[start + position - 1] if position > 0 else 0
+    here = rows[start + position] if position < length else 0
+    return before, here, rows[start + position + 1] if position + 1 < length else 0

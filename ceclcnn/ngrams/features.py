@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ceclcnn.compiled import compiled
-from ceclcnn.ngrams.index import Index, hashed, index_of, place_of
+from ceclcnn.compiled import AHEAD, compiled, prefetch
+from ceclcnn.ngrams.index import Index, find_ngrams, hashed, index_of
 from ceclcnn.spans import CODE_POINTS, Spans
 
 if TYPE_CHECKING:
@@ -98,16 +98,12 @@ def _mark(texts: tuple[np.ndarray, ...], line: np.ndarray) -> None:
 def _find(line: np.ndarray, indexes: tuple[Index, ...], columns: np.ndarray) -> None:
     first_column = 0
     for extra in range(len(indexes)):
-        keys, slots = indexes[extra]
+        # An n-gram that runs into the next text needs no check: it is in no vocabulary.
+        places = columns[extra]
+        find_ngrams(indexes[extra], line, extra + 1, places)
         for start in range(len(line)):
-            key, place = 0, -1
-            # An n-gram that runs into the next text needs no check: it is in no vocabulary.
-            if start + extra < len(line):
-                for position in range(start, start + extra + 1):
-                    key = key << 21 | line[position]
-                place = place_of(keys, slots, key)
-            columns[extra, start] = place + first_column if place >= 0 else -1
-        first_column += len(keys)
+            places[start] += first_column * (places[start] >= 0)
+        first_column += len(indexes[extra].keys)
 
 
 @compiled
@@ -146,6 +142,7 @@ def _weigh(counted: Rows, scales: np.ndarray, norm_power: float, values: np.ndar
     for row in range(len(edges) - 1):
         squares = 0.0
         for entry in range(edges[row], edges[row + 1]):
+            prefetch(scales, columns[min(entry + AHEAD, len(columns) - 1)])
             frequency = 1.0 if counts[entry] == 1 else 1 + np.log(counts[entry])
             values[entry] = frequency * scales[columns[entry]]
             squares += values[entry] * values[entry]

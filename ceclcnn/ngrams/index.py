@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ceclcnn.compiled import compiled, step
+from ceclcnn.compiled import AHEAD, compiled, prefetch, step
 
-_SLOTS_A_KEY = 2.5
+_SLOTS_A_KEY = 2
 _GOLDEN = 0x9E3779B97F4A7C15
 
 
@@ -44,6 +44,26 @@ def place_of(keys: np.ndarray, slots: np.ndarray, key: int) -> int:
         if place < 0 or (entry & ~low == high and keys[np.uint64(place)] == key):
             return place
         slot += 1
+
+
+@step
+def find_ngrams(index: Index, line: np.ndarray, size: int, places: np.ndarray) -> None:
+    """The place of the n-gram that starts at each position of `line`, or -1."""
+    (keys, slots), count = index, len(line) - size + 1
+    for start in range(count):
+        if start + AHEAD < count:
+            prefetch(slots, _mixed(_key_at(line, start + AHEAD, size)) & len(slots) - 1)
+        places[start] = place_of(keys, slots, _key_at(line, start, size))
+    for start in range(max(count, 0), len(line)):
+        places[start] = -1
+
+
+@step
+def _key_at(line: np.ndarray, start: int, size: int) -> int:
+    at = np.uint64(start)
+    key = line[at]
+    key = key << 21 | line[at + np.uint64(1)] if size > 1 else key
+    return key << 21 | line[at + np.uint64(2)] if size > 2 else key
 
 
 @step

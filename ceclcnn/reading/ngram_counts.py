@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ceclcnn.compiled import compiled, step
-from ceclcnn.ngrams.index import hashed, index_of, place_of
+from ceclcnn.ngrams.index import Index, hashed, index_of, place_of
 from ceclcnn.ngrams.vocabulary import commonest_ngrams
 from ceclcnn.spans import Spans
 
@@ -20,8 +20,7 @@ _BITS_A_PAIR = 12
 class CountTable(NamedTuple):
     """The counts as compiled loops read them."""
 
-    keys: np.ndarray
-    slots: np.ndarray
+    index: Index
     counts: np.ndarray
     pair_bits: np.ndarray
     """A bit is set at each known pair's hash. So small a table stays in the processor's cache."""
@@ -53,7 +52,7 @@ class NgramCounts:
         pair_bits = np.zeros(2 ** (len(pairs) * _BITS_A_PAIR // 8).bit_length(), dtype=np.uint8)
         _set_bits(pairs, pair_bits)
         characters = float(self.counts[self.keys < 1 << 21].sum())
-        return CountTable(*index_of(self.keys), self.counts, pair_bits, characters)
+        return CountTable(index_of(self.keys), self.counts, pair_bits, characters)
 
 
 @step
@@ -64,15 +63,20 @@ def key_of(first: int, second: int) -> int:
 
 @step
 def count_of(table: CountTable, key: int) -> float:
-    place = place_of(table.keys, table.slots, key)
+    place = place_of(table.index.keys, table.index.slots, key)
     return table.counts[place] if place >= 0 else 0.0
 
 
 @step
-def may_be_known(pair_bits: np.ndarray, first: int, second: int) -> int:
-    """1 for every known pair, and 0 for nearly all others."""
+def is_known(table: CountTable, key: int) -> bool:
+    return place_of(table.index.keys, table.index.slots, key) >= 0
+
+
+@step
+def may_be_known(pair_bits: np.ndarray, first: int, second: int) -> bool:
+    """True for every known pair, and false for nearly all others."""
     bit = hashed(key_of(first, second))
-    return pair_bits[np.uint64(bit >> 3 & len(pair_bits) - 1)] >> (bit & 7) & 1
+    return pair_bits[np.uint64(bit >> 3 & len(pair_bits) - 1)] >> (bit & 7) & 1 > 0
 
 
 @step

@@ -12,20 +12,21 @@ import numpy as np
 
 from ceclcnn.compiled import compiled, in_parallel, step
 from ceclcnn.glyphs.fonts import Font
-from ceclcnn.ngrams.features import END, START
+from ceclcnn.ngrams.features import END, START, marked
+from ceclcnn.ngrams.index import find_ngrams
 from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.reading.ngram_counts import (
     CountTable,
     NgramCounts,
-    count_of,
     frequency,
+    is_known,
     key_of,
     may_be_known,
     probability,
 )
 from ceclcnn.spans import Spans
 
-_LEAST_SUPPORT_GAINED = 2
+_MOST_SUPPORT, _LEAST_SUPPORT_GAINED = 5, 2
 _LEAST_LIKENESS = 0.65
 # The log-odds that a change must gain are this times (1 - likeness).
 _COST_OF_UNLIKENESS = 32.0
@@ -46,74 +47,99 @@ class Proofreader:
     def correct(self, texts: Spans, fonts: Sequence[Font]) -> None:
         """`texts` are packed, and their symbols are changed in place."""
         rows, (nearest, likeness) = self.look_alikes.rows_of(texts.symbols, fonts)
-        how = rows, nearest, likeness, self.counts.table, float(self.margin)
-        in_parallel(lambda part: _correct(part.arrays(), *how), texts.pieces(_LONGEST_PIECE)[0])
+        table, margin = self.counts.table, float(self.margin)
+
+        def correct_part(part: Spans) -> None:
+            own = slice(part.starts[0], part.starts[-1] + part.lengths[-1])
+            _correct(marked(part), rows[own], nearest, likeness, table, margin, texts.symbols[own])
+
+        if len(rows):
+            in_parallel(correct_part, texts.pieces(_LONGEST_PIECE)[0])
 
 
 @compiled
 def _correct(
-    texts: tuple[np.ndarray, ...],
+    line: np.ndarray,
     rows: np.ndarray,
     nearest: np.ndarray,
     likeness: np.ndarray,
     table: CountTable,
     margin: float,
+    symbols: np.ndarray,
 ) -> None:
-    symbols, starts, lengths = texts
-    longest, pair_bits = 0, table.pair_bits
-    for length in lengths:
-        longest = max(longest, length)
-    # Two marks at each end give every character two neighbours on both sides.
-    line, best = np.empty(longest + 4, np.int64), np.empty(longest + 4, np.int64)
-    gains, changed_in = np.empty(longest + 4, np.float64), np.empty(longest + 4, np.int64)
-    for number in range(len(starts)):
-        offset, end = starts[number] - 2, lengths[number] + 2
-        for place in range(end + 2):
-            is_inside = 2 <= place < end
-            line[place] = symbols[offset + place] if is_inside else END if place == end else START
-            gains[place], changed_in[place] = 0, -1
-        for turn in range(_ROUNDS):
-            may_change = False
-            for place in range(2, end):
-                gains[place] = 0
-                if turn and not _is_beside_a_change(changed_in, place, turn - 1):
-                    continue
-                around = line[place - 2], line[place - 1], line[place + 1], line[place + 2]
-                row = rows[offset + place]
-                for rank in range(nearest.shape[1]):
-                    other, alike = np.int64(nearest[row, rank]), likeness[row, rank]
-                    # Nearly all look-alikes fail this cheap part of the first test.
-                    joins = may_be_known(pair_bits, around[1], other) & (place > 2)
-                    joins |= may_be_known(pair_bits, other, around[2]) & (place < end - 1)
-                    if joins & (alike >= np.float32(_LEAST_LIKENESS)):
-                        gain = _gain(table, around, line[place], other, alike) - margin
-                        if gain > 0 and gain >= gains[place]:
-                            gains[place], best[place], may_change = gain, other, True
-            if not may_change:
-                break
-            # Make the best change at each place, unless a neighbour has a better.
-            for place in range(2, end):
-                if gains[place - 1] < gains[place] >= gains[place + 1]:
-                    line[place] = symbols[offset + place] = best[place]
-                    changed_in[place] = turn
+    """`symbols`, and their `rows` of look-alikes, are those of `line` without its marks."""
+    size = len(line)
+    pairs, triples = np.empty(size, np.int32), np.empty(size, np.int32)
+    find_ngrams(table.index, line, 2, pairs)
+    find_ngrams(table.index, line, 3, triples)
+    best, changed_in = np.empty(size, np.int32), np.empty(size, np.int32)
+    gains = np.empty(size, np.float64)
+    for place in range(size):
+        gains[place], changed_in[place] = 0, -1
+    for turn in range(_ROUNDS):
+        character = -1
+        for place in range(size):
+            gains[place], character = 0, character + (line[place] < START)
+            if line[place] >= START or (turn and not _is_near_change(changed_in, place, turn - 1)):
+                continue
+            last = line[place + 2] if place + 2 < size else START
+            around = line[place - 2], line[place - 1], line[place + 1], last
+            if turn:
+                support = _support(table, around, line[place])
+            else:
+                known = (
+                    (triples[place - 2] >= 0) + (triples[place - 1] >= 0) + (triples[place] >= 0)
+                )
+                support = _supported(around, pairs[place - 1] >= 0, pairs[place] >= 0, known)
+            if support + _LEAST_SUPPORT_GAINED <= _MOST_SUPPORT:
+                row = rows[character]
+                gains[place], best[place] = _best_change(
+                    table, around, line[place], support, nearest[row], likeness[row], margin
+                )
+        # Make the best change at each place, unless a neighbour has a better.
+        character, changes = -1, 0
+        for place in range(1, size - 1):
+            character += line[place] < START
+            if gains[place - 1] < gains[place] >= gains[place + 1]:
+                line[place] = symbols[character] = best[place]
+                changed_in[place], changes = turn, changes + 1
+        if not changes:
+            break
 
 
 @step
-def _is_beside_a_change(changed_in: np.ndarray, place: int, turn: int) -> bool:
+def _is_near_change(changed_in: np.ndarray, place: int, turn: int) -> bool:
     changes = 0
-    for near in range(place - 2, place + 3):
+    for near in range(max(0, place - 2), min(place + 3, len(changed_in))):
         changes += changed_in[near] == turn
     return changes > 0 and changed_in[place] < 0
 
 
 @step
-def _gain(table: CountTable, around: Around, written: int, other: int, likeness: float) -> float:
-    """The log-odds in favour of reading `other`, or minus infinity if the first test fails."""
-    support = _support(table, around, other) - _LEAST_SUPPORT_GAINED
-    if support < 0 or support < _support(table, around, written):
-        return -np.inf
-    odds = _fit(table, around, other) / _fit(table, around, written)
-    return np.log(odds) - _COST_OF_UNLIKENESS * (1 - likeness)
+def _best_change(
+    table: CountTable,
+    around: Around,
+    written: int,
+    support: int,
+    others: np.ndarray,
+    likeness: np.ndarray,
+    margin: float,
+) -> tuple[float, int]:
+    """The log-odds that it gains, and the look-alike; or 0 and the `written` character."""
+    most, best, needed = 0.0, written, support + _LEAST_SUPPORT_GAINED
+    for rank in range(len(others)):
+        other = np.int64(others[rank])
+        # Nearly all look-alikes would fall short even if every triple of their pairs were known.
+        left = may_be_known(table.pair_bits, around[1], other)
+        right = may_be_known(table.pair_bits, other, around[2])
+        hope = _supported(around, left, right, left + right + (left & right))
+        is_alike = likeness[rank] >= np.float32(_LEAST_LIKENESS)
+        if is_alike & (hope >= needed) and _support(table, around, other) >= needed:
+            odds = _fit(table, around, other) / _fit(table, around, written)
+            gain = np.log(odds) - _COST_OF_UNLIKENESS * (1 - likeness[rank]) - margin
+            if gain > 0 and gain >= most:
+                most, best = gain, other
+    return most, best
 
 
 @step
@@ -121,15 +147,20 @@ def _support(table: CountTable, around: Around, middle: int) -> int:
     """How many known pairs and triples cover the middle."""
     first, before, after, last = around
     left, right = key_of(before, middle), key_of(middle, after)
-    has_left, has_right = count_of(table, left) > 0, count_of(table, right) > 0
+    has_left, has_right = is_known(table, left), is_known(table, right)
     # A triple is known only if its pairs are.
     triples = (
-        (has_left and count_of(table, key_of(key_of(first, before), middle)) > 0)
-        + (has_left and has_right and count_of(table, key_of(left, after)) > 0)
-        + (has_right and count_of(table, key_of(right, last)) > 0)
+        (has_left and is_known(table, key_of(key_of(first, before), middle)))
+        + (has_left and has_right and is_known(table, key_of(left, after)))
+        + (has_right and is_known(table, key_of(right, last)))
     )
+    return _supported(around, has_left, has_right, triples)
+
+
+@step
+def _supported(around: Around, has_left: bool, has_right: bool, triples: int) -> int:
     # That a text can begin or end with a character says too little to count.
-    return triples + (has_left and before < START) + (has_right and after < START)
+    return triples + (has_left & (around[1] < START)) + (has_right & (around[2] < START))
 
 
 @step

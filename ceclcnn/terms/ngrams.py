@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ceclcnn.compiled import compiled, in_parallel, step
+from ceclcnn.compiled import AHEAD, compiled, in_parallel, prefetch, step
 from ceclcnn.ngrams.features import SIZES, Features, Rows
 from ceclcnn.spans import Spans, mean_by_owner
 from ceclcnn.terms.term import State, Term
@@ -81,6 +81,7 @@ def _add_products(rows: Rows, halves: np.ndarray, margins: np.ndarray) -> None:
     values, columns, edges = rows
     for row in range(len(margins)):
         for entry in range(edges[row], edges[row + 1]):
+            prefetch(halves, columns[min(entry + AHEAD, len(columns) - 1)])
             value, column = values[entry], np.uint32(columns[entry])
             for label in range(margins.shape[1]):
                 margins[row, label] += value * _single(halves[column, label])
