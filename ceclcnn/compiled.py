@@ -15,9 +15,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from llvmlite import ir
-from numba import extending, types
-from numba.core import cgutils
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
@@ -28,8 +25,6 @@ Result = TypeVar("Result")
 # A smaller block is not worth a thread, and a larger one's arrays would leave the cache.
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 2048, 32_768
 _BLOCKS_A_THREAD = 4
-AHEAD = 16
-"""How many turns of a loop it takes for a `prefetch` to arrive."""
 
 
 def compiled(function: Any, *, reordered: bool = False) -> Any:
@@ -45,7 +40,6 @@ reordering = partial(compiled, reordered=True)
 """For a loop whose sums may be taken in another order, so that they run in vectors."""
 inlined: Any = numba.njit(inline="always")
 """For a few lines that are written into each loop that calls them."""
-intrinsic: Any = extending.intrinsic  # its own type would have callers pass the first argument
 _bare: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 step: Any = numba.njit(error_model="numpy", **_bare)
 """For a function that only loops call, and that makes no array.
@@ -54,25 +48,9 @@ It counts no references to its arrays, for which threads would otherwise wait on
 """
 
 
-@intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to fetch `array[index]` into the cache. The index need not be within the array."""
-
-    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        own = context.make_array(array)(context, builder, arguments[0])
-        offset = builder.mul(arguments[1], builder.extract_value(own.strides, 0))
-        address = cgutils.pointer_add(builder, own.data, offset, cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
-        for_reading, into_every_level, as_data = map(cgutils.int32_t, (0, 3, 1))
-        builder.call(function, [address, for_reading, into_every_level, as_data])
-
-    return types.void(array, types.intp), code
-
-
 def in_parallel(work: Callable[[Spans], Result], texts: Spans) -> list[Result]:
     """The results of `work` on blocks of whole texts, in order."""
-    size = int(texts.lengths.sum()) + len(texts)
+    size = texts.size + len(texts)
     if size < 2 * _FEWEST_CHARACTERS:
         return [work(texts)]
     threads = thread_count()
@@ -116,6 +94,6 @@ def _ingredients(function: Any) -> Iterator[bytes]:
     for value in map(function.__globals__.get, function.__code__.co_names):
         if isinstance(value, int | float | tuple):
             yield repr(value).encode()
-        elif hasattr(value, "py_func") and value.py_func is not function:
-            yield Path(inspect.getfile(value.py_func)).read_bytes()
-            yield from _ingredients(value.py_func)
+        elif (callee := getattr(value, "__wrapped__", function)) is not function:
+            yield Path(inspect.getfile(callee)).read_bytes()
+            yield from _ingredients(callee)

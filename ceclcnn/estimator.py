@@ -18,9 +18,7 @@ from ceclcnn.estimator_inputs import labelled_rows, texts_of
 from ceclcnn.model import Model
 from ceclcnn.schema import Label
 from ceclcnn.settings import General, NetworkSizes, Settings, Training, settings_from
-from ceclcnn.sources.corpus import build_corpus
 from ceclcnn.text import normalised_spans
-from ceclcnn.training.fit import Fit
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -41,6 +39,10 @@ class Classifier(ClassifierMixin, BaseEstimator, General, Training, NetworkSizes
         groups: Iterable[Any] | None = None,
     ) -> Self:
         """Texts of one of the `groups` are held out together."""
+        # Here, so that a program that only predicts starts sooner.
+        from ceclcnn.sources.corpus import build_corpus
+        from ceclcnn.training.fit import Fit
+
         rows, classes = labelled_rows(X, y, sample_weight, groups)
         settings = self._settings(classes)
         corpus = build_corpus(rows, seed=settings.seed, test_share=0)
@@ -116,7 +118,8 @@ class Classifier(ClassifierMixin, BaseEstimator, General, Training, NetworkSizes
         return self
 
     def _fitted(self) -> Model:
-        check_is_fitted(self)
+        if not hasattr(self, "model_"):  # scikit-learn's own check takes as long as a prediction
+            check_is_fitted(self)
         self.model_.run_on(self.device)
         return self.model_
 

@@ -79,6 +79,8 @@ def _column(values: Any, name: str) -> pd.Series:
 
 def texts_of(values: Any) -> list[str]:
     """A missing value is an empty text, and a number, as pandas makes of "2024", is its digits."""
+    if type(values) is list and set(map(type, values)) <= {str}:
+        return values
     texts = _column(values, "X").fillna("").tolist()
     if set(map(type, texts)) - {str}:
         for position, text in enumerate(texts):

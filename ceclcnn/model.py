@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -101,7 +102,7 @@ class Model:
     def read(self, texts: Spans) -> tuple[Spans, np.ndarray]:
         """What the terms see of normalised texts, and which of their characters that leaves."""
         if self.reading is None:
-            return texts, np.ones(texts.lengths.sum(), dtype=bool)
+            return texts, np.ones(texts.size, dtype=bool)
         return self.reading.read(texts, self.code_space.fonts if self.code_space else ())
 
     def logits(self, texts: Spans) -> np.ndarray:
@@ -153,7 +154,7 @@ class Model:
             )
         return self.acceptance.precision_at(confidence) >= target_precision
 
-    @property
+    @cached_property
     def code_space(self) -> CodeSpace | None:
         return next(filter(None, (term.code_space for term, _ in self.terms)), None)
 

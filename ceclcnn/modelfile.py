@@ -69,5 +69,5 @@ def _layout_checksum(arrays: dict[str, np.ndarray]) -> int:
 def _checksum(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> int:
     checksum = zlib.crc32(json.dumps(header).encode())
     for name in sorted(arrays):
-        checksum = zlib.crc32(arrays[name].tobytes(), checksum)
+        checksum = zlib.crc32(arrays[name].ravel().data, checksum)
     return checksum

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -28,13 +29,22 @@ class Spans:
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Spans":
         lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
-        return cls(code_points("".join(texts)), np.cumsum(lengths) - lengths, lengths)
+        return cls(code_points("".join(texts)), lengths.cumsum() - lengths, lengths)
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, selection: slice | np.ndarray) -> "Spans":
         return Spans(self.symbols, self.starts[selection], self.lengths[selection])
+
+    @cached_property
+    def size(self) -> int:
+        """How many symbols the texts have in all."""
+        return int(self.lengths.sum())
+
+    @cached_property
+    def longest(self) -> int:
+        return int(self.lengths.max(initial=0))
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """As compiled loops take them."""
@@ -77,7 +87,7 @@ class Spans:
 
     def pieces(self, longest: int) -> tuple["Spans", np.ndarray]:
         """Cut each text into equal pieces of at most `longest`; also say which text each is of."""
-        if self.lengths.max(initial=0) <= longest:
+        if self.longest <= longest:
             return self, np.arange(len(self))
         counts = np.maximum(1, -(-self.lengths // longest))
         owners, ranks = np.repeat(np.arange(len(self)), counts), count_up(counts)
@@ -116,7 +126,7 @@ class Spans:
 
         Each text counts for `overhead` symbols more than it has.
         """
-        if self.lengths.sum() + overhead * len(self) < symbols:
+        if self.size + overhead * len(self) < symbols:
             return iter([slice(0, len(self))] if len(self) else [])
         block_of = np.cumsum(self.lengths + overhead) // symbols
         edges = [0, *(np.flatnonzero(np.diff(block_of)) + 1).tolist(), len(self)]

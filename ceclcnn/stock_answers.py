@@ -5,15 +5,16 @@ too sure. Their own rows say it best.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
 
-from ceclcnn.examples import Examples
 from ceclcnn.rules import Rule, names_of, totals
 from ceclcnn.spans import Spans
 from ceclcnn.twins import stable_hashes
+
+if TYPE_CHECKING:
+    from ceclcnn.examples import Examples
 
 _FEWEST_COPIES = 5
 _MOST_ANSWERS = 1000
@@ -30,7 +31,9 @@ class StockAnswers:
     copies: np.ndarray
 
     @classmethod
-    def among(cls, examples: Examples, classes: int) -> Self:
+    def among(cls, examples: "Examples", classes: int) -> Self:
+        import pandas as pd  # slow to import, and only training needs it
+
         _, twin_of, copies = np.unique(examples.twins, return_inverse=True, return_counts=True)
         rows = examples[copies[twin_of] >= _FEWEST_COPIES]
         keys = stable_hashes(rows.texts.strings())
@@ -49,8 +52,11 @@ class StockAnswers:
 
     def temper(self, logits: np.ndarray, texts: Spans, rule: Rule) -> None:
         """Give these texts their rows' shares, with the model's own opinion as one more row."""
-        if len(self.keys):
-            rows = np.flatnonzero(np.isin(_outlines(texts), self.outlines))
+        if not len(self.keys):
+            return
+        outlines = _outlines(texts)
+        nearest = self.outlines.take(self.outlines.searchsorted(outlines), mode="clip")
+        if len(rows := np.flatnonzero(nearest == outlines)):
             keys = stable_hashes(texts[rows].strings())
             found = np.isin(keys, self.keys)
             rows, places = rows[found], np.searchsorted(self.keys, keys[found])
@@ -59,4 +65,5 @@ class StockAnswers:
 
 
 def _outlines(texts: Spans) -> np.ndarray:
-    return texts.lengths << 21 | texts.padded(1)[:, 0]
+    firsts = texts.symbols.take(texts.starts, mode="clip") if len(texts.symbols) else 0
+    return texts.lengths << 21 | firsts * (texts.lengths > 0)

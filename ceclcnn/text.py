@@ -56,7 +56,7 @@ def normalise(text: str) -> str:
 def normalised_spans(texts: Sequence[str]) -> Spans:
     """As `normalise` gives them. Most texts need only a table of single characters."""
     spans = Spans.of(texts)
-    if spans.lengths.max(initial=0) > MAX_TEXT_CHARACTERS:
+    if spans.longest > MAX_TEXT_CHARACTERS:
         normalise(max(texts, key=len))
     forms = _forms_of(spans.symbols)
     if forms.max(initial=0) >= _NO_ONE_FORM:

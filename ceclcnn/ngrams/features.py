@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ceclcnn.compiled import AHEAD, compiled, prefetch
-from ceclcnn.ngrams.index import Index, find_ngrams, hashed, index_of
+from ceclcnn.compiled import compiled
+from ceclcnn.ngrams.index import AHEAD, Index, find_ngrams, hashed, index_of
+from ceclcnn.ngrams.lanes import prefetch
 from ceclcnn.spans import CODE_POINTS, Spans
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Features:
 
 def marked(texts: Spans) -> np.ndarray:
     """The texts end to end, each between its start and end marks."""
-    line = np.empty(texts.lengths.sum() + 2 * len(texts), dtype=np.int64)
+    line = np.empty(texts.size + 2 * len(texts), dtype=np.int64)
     _mark(texts.arrays(), line)
     return line
 

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ceclcnn.compiled import AHEAD, compiled, prefetch, step
+from ceclcnn.compiled import compiled, step
+from ceclcnn.ngrams.lanes import prefetch
 
+AHEAD = 16
+"""How many turns of a loop it takes for a `prefetch` to arrive."""
 _SLOTS_A_KEY = 2
 _GOLDEN = 0x9E3779B97F4A7C15
 

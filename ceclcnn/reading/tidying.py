@@ -33,8 +33,8 @@ for _kana, _mark in np.ndindex(_VOICED.shape):
 
 def tidied(texts: Spans, forms: np.ndarray, *, drops_spaces: bool) -> tuple[Spans, np.ndarray]:
     """The texts with each code point as `forms` has it, packed; and which characters were kept."""
-    size, starts, lengths = texts.lengths.sum(), *np.empty((2, len(texts)), dtype=np.int64)
-    symbols, kept = np.empty(size, dtype=np.uint32), np.empty(size, dtype=bool)
+    starts, lengths = np.empty(len(texts), dtype=np.int64), np.empty(len(texts), dtype=np.int64)
+    symbols, kept = np.empty(texts.size, dtype=np.uint32), np.empty(texts.size, dtype=bool)
     size = _tidy(
         texts.arrays(), forms, _KINDS, _VOICED, drops_spaces, (symbols, starts, lengths), kept
     )

@@ -6,8 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from ceclcnn.compiled import AHEAD, compiled, in_parallel, prefetch, step
+from ceclcnn.compiled import compiled, in_parallel, step
 from ceclcnn.ngrams.features import SIZES, Features, Rows
+from ceclcnn.ngrams.index import AHEAD
+from ceclcnn.ngrams.lanes import prefetch
 from ceclcnn.spans import Spans, mean_by_owner
 from ceclcnn.terms.term import State, Term
 
