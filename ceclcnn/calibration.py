@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ceclcnn.compiled import compiled, step
+from ceclcnn.compiled import compiled, shared, step
 from ceclcnn.ngrams.index import hashed
 from ceclcnn.rules import Rule
 from ceclcnn.spans import Spans
@@ -61,12 +61,12 @@ class Calibration:
 
     def factors(self, texts: Spans) -> tuple[np.ndarray, np.ndarray]:
         """One for each text's length, and one of at most 1 for how unlike training's it is."""
-        lengths = counted_lengths(texts)
-        usual = np.minimum(lengths, self.longest_length)
-        shortfall = shortfalls(familiarities(texts, self.pair_counts), self.mean_familiarity, texts)
-        familiar = self.largest_shortfall / np.maximum(shortfall, self.largest_shortfall)
-        for_length = (usual / self.typical_length) ** self.length_exponent
-        return for_length, (familiar * usual / lengths) ** 2
+        return _factors(texts.lengths, familiarities(texts, self.pair_counts), self._scalars)
+
+    @property
+    def _scalars(self) -> tuple[float, ...]:
+        of_length = self.typical_length, self.length_exponent, self.longest_length
+        return (*map(float, (*of_length, self.mean_familiarity, self.largest_shortfall)),)
 
     def state(self) -> State:
         header = {name: value for name, value in vars(self).items() if isinstance(value, float)}
@@ -98,9 +98,10 @@ class Acceptance:
         return np.minimum(np.array([0.0, *self.precisions])[places], believed)
 
 
-def counted_lengths(texts: Spans) -> np.ndarray:
+@shared
+def counted_lengths(lengths: np.ndarray) -> np.ndarray:
     """Scores are means over pieces, so past some length more text changes their size no more."""
-    return np.minimum(np.maximum(texts.lengths, 1), LONG_DOCUMENT)
+    return np.minimum(np.maximum(lengths, 1), LONG_DOCUMENT)
 
 
 def count_pairs(texts: Spans, slots: int) -> np.ndarray:
@@ -117,9 +118,26 @@ def familiarities(texts: Spans, pair_counts: np.ndarray) -> np.ndarray:
     return means
 
 
-def shortfalls(familiarity: np.ndarray, mean: float, texts: Spans) -> np.ndarray:
+@shared
+def shortfalls(familiarity: np.ndarray, mean: float, lengths: np.ndarray) -> np.ndarray:
     """Like a z-score: a few unknown pairs say little, and many say much."""
-    return (mean - familiarity) * np.sqrt(counted_lengths(texts))
+    return (mean - familiarity) * np.sqrt(counted_lengths(lengths))
+
+
+@compiled
+def _factors(
+    lengths: np.ndarray, familiarity: np.ndarray, scalars: tuple[float, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    typical_length, exponent, longest_length, mean, largest_shortfall = scalars
+    for_length, doubts = np.empty(len(lengths), np.float64), np.empty(len(lengths), np.float64)
+    for text in range(len(lengths)):
+        length = counted_lengths(lengths[text])
+        usual = np.minimum(length, longest_length)
+        shortfall = shortfalls(familiarity[text], mean, lengths[text])
+        familiar = largest_shortfall / np.maximum(shortfall, largest_shortfall)
+        for_length[text] = (usual / typical_length) ** exponent
+        doubts[text] = (familiar * usual / length) ** 2
+    return for_length, doubts
 
 
 @compiled

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from ceclcnn.spans import Spans
 
@@ -40,6 +41,8 @@ reordering = partial(compiled, reordered=True)
 """For a loop whose sums may be taken in another order, so that they run in vectors."""
 inlined: Any = numba.njit(inline="always")
 """For a few lines that are written into each loop that calls them."""
+shared: Any = register_jitable
+"""For a formula that NumPy works out for arrays, and compiled loops for single numbers."""
 _bare: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 step: Any = numba.njit(error_model="numpy", **_bare)
 """For a function that only loops call, and that makes no array.
@@ -50,8 +53,7 @@ It counts no references to its arrays, for which threads would otherwise wait on
 
 def in_parallel(work: Callable[[Spans], Result], texts: Spans) -> list[Result]:
     """The results of `work` on blocks of whole texts, in order."""
-    size = texts.size + len(texts)
-    if size < 2 * _FEWEST_CHARACTERS:
+    if len(texts) == 1 or (size := texts.size + len(texts)) < 2 * _FEWEST_CHARACTERS:
         return [work(texts)]
     threads = thread_count()
     share = min(max(size // (threads * _BLOCKS_A_THREAD), _FEWEST_CHARACTERS), _MOST_CHARACTERS)
@@ -85,7 +87,7 @@ class _Cache(FunctionCache):
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # Numba sees a change in the loop's own file, and none in what it takes from another.
-        ingredients = b"".join(_ingredients(self._py_func))
+        ingredients = b"".join([Path(__file__).read_bytes(), *_ingredients(self._py_func)])
         return super()._index_key(sig, codegen), hashlib.sha256(ingredients).hexdigest()
 
 

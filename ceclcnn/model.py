@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 from pathlib import Path
 from typing import Any, Self
 
@@ -94,10 +95,9 @@ class Model:
         return [each for each in self.terms if each.term.slow == slow]
 
     def _sum(self, texts: Spans, terms: list[WeightedTerm]) -> np.ndarray:
-        scores = np.zeros((len(texts), len(self.classes)))
-        for term, weight in terms if len(texts) else ():
-            scores += weight * term.scores(texts)
-        return scores
+        if not (terms and len(texts)):
+            return np.zeros((len(texts), len(self.classes)))
+        return reduce(iadd, (weight * term.scores(texts).astype(float) for term, weight in terms))
 
     def read(self, texts: Spans) -> tuple[Spans, np.ndarray]:
         """What the terms see of normalised texts, and which of their characters that leaves."""
@@ -138,7 +138,8 @@ class Model:
     def answers(self, texts: Spans) -> tuple[np.ndarray, np.ndarray]:
         """The rule's answer for each text, and the probability that it is right."""
         blocks = [self.rule.decide(each) for _, each in self.probability_blocks(texts)]
-        blocks = blocks or [self.rule.decide(np.empty((0, len(self.classes))))]
+        if len(blocks) < 2:
+            return blocks[0] if blocks else self.rule.decide(np.empty((0, len(self.classes))))
         answers, confidence = map(np.concatenate, zip(*blocks, strict=True))
         return answers, confidence
 

@@ -25,7 +25,8 @@ class OneClass:
 
     def decide(self, probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The answers, and the probability that each is right."""
-        return probabilities.argmax(axis=1), probabilities.max(axis=1)
+        best = probabilities.argmax(axis=1)
+        return best, probabilities[np.arange(len(best)), best]
 
     def gradient(self, logits: np.ndarray, label: int) -> np.ndarray:
         """Of one text's log-odds of `label`: that against its rivals, each by its likelihood."""

@@ -1,9 +1,9 @@
 """Many texts as slices of one integer array, so that no later step loops over characters."""
 
+import codecs
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -29,7 +29,7 @@ class Spans:
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Spans":
         lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
-        return cls(code_points("".join(texts)), lengths.cumsum() - lengths, lengths)
+        return cls(code_points("".join(texts)), np.add.accumulate(lengths) - lengths, lengths)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -37,14 +37,14 @@ class Spans:
     def __getitem__(self, selection: slice | np.ndarray) -> "Spans":
         return Spans(self.symbols, self.starts[selection], self.lengths[selection])
 
-    @cached_property
+    @property
     def size(self) -> int:
         """How many symbols the texts have in all."""
         return int(self.lengths.sum())
 
-    @cached_property
+    @property
     def longest(self) -> int:
-        return int(self.lengths.max(initial=0))
+        return int(self.lengths[self.lengths.argmax()]) if len(self.lengths) else 0
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """As compiled loops take them."""
@@ -62,7 +62,9 @@ class Spans:
 
     def packed(self) -> "Spans":
         """The texts end to end, with no other symbols. They are copied only if need be."""
-        starts = np.cumsum(self.lengths) - self.lengths
+        if len(self) == 1 and self.lengths[0] == len(self.symbols):
+            return self
+        starts = self.lengths.cumsum() - self.lengths
         if len(self) and np.array_equal(starts, self.starts - self.starts[0]):
             return self.trimmed()
         return Spans(self.flat(), starts, self.lengths)
@@ -126,8 +128,8 @@ class Spans:
 
         Each text counts for `overhead` symbols more than it has.
         """
-        if self.size + overhead * len(self) < symbols:
-            return iter([slice(0, len(self))] if len(self) else [])
+        if len(self) == 1:
+            return iter([slice(0, 1)])
         block_of = np.cumsum(self.lengths + overhead) // symbols
         edges = [0, *(np.flatnonzero(np.diff(block_of)) + 1).tolist(), len(self)]
         return (slice(a, b) for a, b in pairwise(edges) if b > a)
@@ -138,7 +140,7 @@ class Spans:
 
 
 def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], dtype=np.uint32)
 
 
 def alphabet_of(symbols: np.ndarray) -> np.ndarray:

@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from hashlib import blake2b
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 _SPACE = r"[\s\p{Z}\p{Cc}]+"
 _NO_WORDS = r"[\s\p{Z}\p{Cc}\p{P}\p{Nd}[:punct:]]+"
@@ -16,6 +14,9 @@ _NO_WORDS = r"[\s\p{Z}\p{Cc}\p{P}\p{Nd}[:punct:]]+"
 
 def twin_keys(texts: Iterable[str]) -> np.ndarray:
     """A number for each normalised text, equal for twins. Model files hold these numbers."""
+    import pyarrow as pa  # slow to import, and prediction needs only the hashes
+    import pyarrow.compute as pc
+
     lower = pc.utf8_lower(pa.array(texts, pa.large_string()))
     words = pc.replace_substring_regex(lower, _NO_WORDS, "")
     # Where there are no words, as in "110" and "119", the rest is all that the text says.

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from ceclcnn.errors import CeclcnnError
+
+if TYPE_CHECKING:
+    from fontTools.ttLib import TTFont
 
 GLYPH_SIZE = 36
 _EM = 32
@@ -27,7 +30,8 @@ class Font:
     """One face, held as bytes so that a model file can carry it."""
 
     name: str
-    content: bytes = field(repr=False)
+    content: bytes | Path = field(repr=False)
+    """The bundled font, which no model carries, stays in its large file."""
     face: int = 0
 
     @classmethod
@@ -46,10 +50,13 @@ class Font:
 
     @cached_property
     def coverage(self) -> frozenset[int]:
-        font = self._tables
-        # Numbers as glyph names spare fontTools from parsing the outlines to find real ones.
-        font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))
-        return frozenset(code for code, glyph in font.getBestCmap().items() if glyph != "0")
+        with self._tables as font:
+            # Numbers as glyph names spare fontTools from parsing the outlines to find real ones.
+            font.setGlyphOrder(list(map(str, range(font["maxp"].numGlyphs))))
+            return frozenset(code for code, glyph in font.getBestCmap().items() if glyph != "0")
+
+    def to_bytes(self) -> bytes:
+        return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
 
     def draw(self, code_point: int) -> np.ndarray:
         """The glyph at its own size and place in the em square, moved or shrunk only to fit."""
@@ -66,26 +73,32 @@ class Font:
             image.paste(ink, (_inside(left, ink.width), _inside(top, ink.height)))
         return np.asarray(image)
 
-    def __reduce__(self) -> tuple[type, tuple[str, bytes, int]]:
+    def __reduce__(self) -> tuple[type, tuple[str, bytes | Path, int]]:
         """Copies, as scikit-learn makes of a fitted estimator, leave the open FreeType face out."""
         return Font, (self.name, self.content, self.face)
 
     @property
-    def _tables(self) -> TTFont:
-        return TTFont(io.BytesIO(self.content), fontNumber=self.face, lazy=True)
+    def _tables(self) -> "TTFont":
+        from fontTools.ttLib import TTFont  # slow to import, and most predictions draw nothing
+
+        return TTFont(self._source, fontNumber=self.face, lazy=True)
+
+    @property
+    def _source(self) -> io.BytesIO | str:
+        return io.BytesIO(self.content) if isinstance(self.content, bytes) else str(self.content)
 
     @cached_property
     def _outlines(self) -> ImageFont.FreeTypeFont:
         # The basic layout is in every build of Pillow, so all machines draw alike.
         return ImageFont.truetype(
-            io.BytesIO(self.content), _EM, self.face, layout_engine=ImageFont.Layout.BASIC
+            self._source, _EM, self.face, layout_engine=ImageFont.Layout.BASIC
         )
 
 
 @cache
 def bundled_font() -> Font:
     name = "NotoSansCJK-Regular.ttc"
-    return Font(name, (files("noto_cjk_sans_otc") / name).read_bytes())
+    return Font(name, Path(str(files("noto_cjk_sans_otc") / name)))
 
 
 def draw_glyphs(code_points: Iterable[int], fonts: Sequence[Font]) -> tuple[np.ndarray, list[str]]:

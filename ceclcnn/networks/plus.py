@@ -45,7 +45,7 @@ class PlusNetwork:
 
     def scores(self, texts: Spans, codes_of: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """(texts, classes). `codes_of` is asked about each character once."""
-        texts = texts.packed() if texts.size < len(texts.symbols) else texts
+        texts = texts.packed()
         rows, (terms,) = self._terms.look_up(
             texts.symbols, lambda new: self._terms_of(codes_of(new))
         )

@@ -44,24 +44,15 @@ class Features:
 
         Positions run through the texts end to end, each between its start and end marks.
         """
-        line = marked(texts)
-        columns = np.empty((len(SIZES), len(line)), dtype=np.int32)
-        _find(line, self.indexes, columns)
-        return columns
+        return _columns(texts.arrays(), self.indexes)
 
     def counted(self, texts: Spans) -> Rows:
         """How often each text has each known n-gram."""
-        columns, edges = self.columns(texts), np.empty(len(texts) + 1, dtype=np.int32)
-        counts, distinct = np.empty(columns.size, np.int32), np.empty(columns.size, np.int32)
-        size = _count(columns, np.ascontiguousarray(texts.lengths), (counts, distinct, edges))
-        return counts[:size], distinct[:size], edges
+        return _counted(texts.arrays(), self.indexes)
 
     def rows(self, texts: Spans) -> Rows:
         """The features of the texts."""
-        counts, columns, edges = counted = self.counted(texts)
-        values = np.empty(len(counts), dtype=np.float32)
-        _weigh(counted, self.scales, float(self.norm_power), values)
-        return values, columns, edges
+        return _weighted(self.counted(texts), self.scales, float(self.norm_power))
 
     def frequencies(self, texts: Spans) -> "sparse.csr_array":
         """1 + log(count) of each known n-gram."""
@@ -80,24 +71,27 @@ class Features:
 
 def marked(texts: Spans) -> np.ndarray:
     """The texts end to end, each between its start and end marks."""
-    line = np.empty(texts.size + 2 * len(texts), dtype=np.int64)
-    _mark(texts.arrays(), line)
-    return line
+    return marked_line(texts.arrays())
 
 
 @compiled
-def _mark(texts: tuple[np.ndarray, ...], line: np.ndarray) -> None:
-    (symbols, starts, lengths), at = texts, 0
+def marked_line(texts: tuple[np.ndarray, ...]) -> np.ndarray:
+    (symbols, starts, lengths), size = texts, 0
+    for length in lengths:
+        size += length + 2
+    line, at = np.empty(size, np.int64), 0
     for number in range(len(starts)):
         for place in range(lengths[number]):
             line[at + 1 + place] = symbols[starts[number] + place]
         line[at], line[at + 1 + lengths[number]] = START, END
         at += lengths[number] + 2
+    return line
 
 
 @compiled
-def _find(line: np.ndarray, indexes: tuple[Index, ...], columns: np.ndarray) -> None:
-    first_column = 0
+def _columns(texts: tuple[np.ndarray, ...], indexes: tuple[Index, ...]) -> np.ndarray:
+    line, first_column = marked_line(texts), 0
+    columns = np.empty((len(indexes), len(line)), np.int32)
     for extra in range(len(indexes)):
         # An n-gram that runs into the next text needs no check: it is in no vocabulary.
         places = columns[extra]
@@ -105,12 +99,15 @@ def _find(line: np.ndarray, indexes: tuple[Index, ...], columns: np.ndarray) -> 
         for start in range(len(line)):
             places[start] += first_column * (places[start] >= 0)
         first_column += len(indexes[extra].keys)
+    return columns
 
 
 @compiled
-def _count(found: np.ndarray, lengths: np.ndarray, rows: Rows) -> int:
+def _counted(texts: tuple[np.ndarray, ...], indexes: tuple[Index, ...]) -> Rows:
     """A small hash table of entries finds a text's repeats. Earlier texts' entries are free."""
-    (counts, columns, edges), room = rows, 1024
+    found, lengths, room = _columns(texts, indexes), texts[2], 1024
+    counts, columns = np.empty(found.size, np.int32), np.empty(found.size, np.int32)
+    edges = np.empty(len(lengths) + 1, np.int32)
     for length in lengths:
         while room < 4 * len(found) * (length + 2):
             room *= 2
@@ -134,12 +131,13 @@ def _count(found: np.ndarray, lengths: np.ndarray, rows: Rows) -> int:
                     entries[slot], columns[size], counts[size] = size, column, 1
                     size += 1
         start, edges[number + 1] = stop, size
-    return size
+    return counts[:size], columns[:size], edges
 
 
 @compiled
-def _weigh(counted: Rows, scales: np.ndarray, norm_power: float, values: np.ndarray) -> None:
-    counts, columns, edges = counted
+def _weighted(rows: Rows, scales: np.ndarray, norm_power: float) -> Rows:
+    counts, columns, edges = rows
+    values = np.empty(len(counts), np.float32)
     for row in range(len(edges) - 1):
         squares = 0.0
         for entry in range(edges[row], edges[row + 1]):
@@ -150,3 +148,4 @@ def _weigh(counted: Rows, scales: np.ndarray, norm_power: float, values: np.ndar
         shrink = squares ** (-norm_power / 2)
         for entry in range(edges[row], edges[row + 1]):
             values[entry] *= shrink
+    return values, columns, edges

@@ -12,7 +12,7 @@ import numpy as np
 
 from ceclcnn.compiled import compiled, in_parallel, step
 from ceclcnn.glyphs.fonts import Font
-from ceclcnn.ngrams.features import END, START, marked
+from ceclcnn.ngrams.features import END, START, marked_line
 from ceclcnn.ngrams.index import find_ngrams
 from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.reading.ngram_counts import (
@@ -47,27 +47,23 @@ class Proofreader:
     def correct(self, texts: Spans, fonts: Sequence[Font]) -> None:
         """`texts` are packed, and their symbols are changed in place."""
         rows, (nearest, likeness) = self.look_alikes.rows_of(texts.symbols, fonts)
-        table, margin = self.counts.table, float(self.margin)
-
-        def correct_part(part: Spans) -> None:
-            own = slice(part.starts[0], part.starts[-1] + part.lengths[-1])
-            _correct(marked(part), rows[own], nearest, likeness, table, margin, texts.symbols[own])
-
+        how = rows, nearest, likeness, self.counts.table, float(self.margin)
         if len(rows):
-            in_parallel(correct_part, texts.pieces(_LONGEST_PIECE)[0])
+            pieces, _ = texts.pieces(_LONGEST_PIECE)
+            in_parallel(lambda part: _correct(part.arrays(), *how), pieces)
 
 
 @compiled
 def _correct(
-    line: np.ndarray,
+    texts: tuple[np.ndarray, ...],
     rows: np.ndarray,
     nearest: np.ndarray,
     likeness: np.ndarray,
     table: CountTable,
     margin: float,
-    symbols: np.ndarray,
 ) -> None:
-    """`symbols`, and their `rows` of look-alikes, are those of `line` without its marks."""
+    """The `texts` follow one another, and each of their symbols has one of the `rows`."""
+    symbols, first, line = texts[0], texts[1][0], marked_line(texts)
     size = len(line)
     pairs, triples = np.empty(size, np.int32), np.empty(size, np.int32)
     find_ngrams(table.index, line, 2, pairs)
@@ -77,7 +73,7 @@ def _correct(
     for place in range(size):
         gains[place], changed_in[place] = 0, -1
     for turn in range(_ROUNDS):
-        character = -1
+        character = first - 1
         for place in range(size):
             gains[place], character = 0, character + (line[place] < START)
             if line[place] >= START or (turn and not _is_near_change(changed_in, place, turn - 1)):
@@ -97,7 +93,7 @@ def _correct(
                     table, around, line[place], support, nearest[row], likeness[row], margin
                 )
         # Make the best change at each place, unless a neighbour has a better.
-        character, changes = -1, 0
+        character, changes = first - 1, 0
         for place in range(1, size - 1):
             character += line[place] < START
             if gains[place - 1] < gains[place] >= gains[place + 1]:

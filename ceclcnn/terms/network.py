@@ -69,7 +69,7 @@ class NetworkTerm(Term):
         }
         arrays = self.weights | {"alphabet": self.alphabet, "codes": self.codes}
         for index, font in enumerate(self.fonts):
-            arrays[f"font{index}"] = np.frombuffer(font.content, dtype=np.uint8)
+            arrays[f"font{index}"] = np.frombuffer(font.to_bytes(), dtype=np.uint8)
         return State(header, arrays)
 
     @classmethod

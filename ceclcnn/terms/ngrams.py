@@ -33,9 +33,7 @@ class NgramsTerm(Term):
         return mean_by_owner(np.concatenate(in_parallel(self._margins, pieces)), owners) + self.bias
 
     def _margins(self, pieces: Spans) -> np.ndarray:
-        margins = np.zeros((len(pieces), len(self.bias)), dtype=np.float32)
-        _add_products(self.features.rows(pieces), self._halves, margins)
-        return margins
+        return _product(self.features.rows(pieces), self._halves)
 
     @cached_property
     def _halves(self) -> np.ndarray:
@@ -79,14 +77,18 @@ class NgramsTerm(Term):
 
 
 @compiled
-def _add_products(rows: Rows, halves: np.ndarray, margins: np.ndarray) -> None:
+def _product(rows: Rows, halves: np.ndarray) -> np.ndarray:
     values, columns, edges = rows
+    margins = np.empty((len(edges) - 1, halves.shape[1]), np.float32)
     for row in range(len(margins)):
+        for label in range(margins.shape[1]):
+            margins[row, label] = 0
         for entry in range(edges[row], edges[row + 1]):
             prefetch(halves, columns[min(entry + AHEAD, len(columns) - 1)])
             value, column = values[entry], np.uint32(columns[entry])
             for label in range(margins.shape[1]):
                 margins[row, label] += value * _single(halves[column, label])
+    return margins
 
 
 @step

@@ -77,7 +77,7 @@ def calibrate(learners: list[Learner], job: Job, held_out: list[Examples]) -> Ca
     )
     scores = [np.concatenate(arrays) for arrays in zip(*of_fold, strict=True)]
     scores.append(np.broadcast_to(offsets, scores[0].shape))
-    lengths = np.minimum(counted_lengths(rows.texts), calibration.longest_length)
+    lengths = np.minimum(counted_lengths(rows.texts.lengths), calibration.longest_length)
     typical_length = float(np.exp(np.log(lengths).mean()))
     importance = _importance(rows, job)
     weights, exponent = fit_weights(
@@ -126,7 +126,7 @@ def _with_familiarity(
     own = [(part.texts, count_pairs(job.folds[n].train.texts, slots)) for n, part in parts.items()]
     familiarity = np.concatenate([familiarities(texts, counts) for texts, counts in own])
     mean = float(familiarity.mean())
-    shortfall = shortfalls(familiarity, mean, Examples.joined(list(parts.values())).texts)
+    shortfall = shortfalls(familiarity, mean, np.concatenate([texts.lengths for texts, _ in own]))
     # A few rows have no far quantile, and rows that are all alike have no spread.
     largest = max(np.quantile(shortfall, _USUAL_QUANTILE), 2.5 * shortfall.std(), 8.0)
     calibration = replace(calibration, mean_familiarity=mean, largest_shortfall=float(largest))
@@ -154,7 +154,7 @@ def proven_precisions(
 
 
 def _unfitted(examples: Examples, offsets: np.ndarray) -> Calibration:
-    usual = np.quantile(counted_lengths(examples.texts), _USUAL_QUANTILE, method="higher")
+    usual = np.quantile(counted_lengths(examples.texts.lengths), _USUAL_QUANTILE, method="higher")
     bits = int(np.clip(np.log2(examples.texts.lengths.sum()) + 3, 10, 20))
     return Calibration(
         class_shares=np.empty(0),
