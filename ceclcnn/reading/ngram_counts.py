@@ -20,7 +20,7 @@ _BITS_A_PAIR = 12
 class CountTable(NamedTuple):
     """The counts as compiled loops read them."""
 
-    index: Index
+    places: Index
     counts: np.ndarray
     pair_bits: np.ndarray
     """A bit is set at each known pair's hash. So small a table stays in the processor's cache."""
@@ -63,13 +63,13 @@ def key_of(first: int, second: int) -> int:
 
 @step
 def count_of(table: CountTable, key: int) -> float:
-    place = place_of(table.index.keys, table.index.slots, key)
+    place = place_of(table.places.keys, table.places.slots, key)
     return table.counts[place] if place >= 0 else 0.0
 
 
 @step
 def is_known(table: CountTable, key: int) -> bool:
-    return place_of(table.index.keys, table.index.slots, key) >= 0
+    return place_of(table.places.keys, table.places.slots, key) >= 0
 
 
 @step

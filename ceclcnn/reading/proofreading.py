@@ -66,8 +66,8 @@ def _correct(
     symbols, first, line = texts[0], texts[1][0], marked_line(texts)
     size = len(line)
     pairs, triples = np.empty(size, np.int32), np.empty(size, np.int32)
-    find_ngrams(table.index, line, 2, pairs)
-    find_ngrams(table.index, line, 3, triples)
+    find_ngrams(table.places, line, 2, pairs)
+    find_ngrams(table.places, line, 3, triples)
     best, changed_in = np.empty(size, np.int32), np.empty(size, np.int32)
     gains = np.empty(size, np.float64)
     for place in range(size):
@@ -124,7 +124,7 @@ def _best_change(
     """The log-odds that it gains, and the look-alike; or 0 and the `written` character."""
     most, best, needed = 0.0, written, support + _LEAST_SUPPORT_GAINED
     for rank in range(len(others)):
-        other = np.int64(others[rank])
+        other = others[rank]
         # Nearly all look-alikes would fall short even if every triple of their pairs were known.
         left = may_be_known(table.pair_bits, around[1], other)
         right = may_be_known(table.pair_bits, other, around[2])
