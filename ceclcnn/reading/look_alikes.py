@@ -47,7 +47,7 @@ class LookAlikes:
     def _table(self) -> CharacterTable:
         if self.nearest.shape != self.likeness.shape or self.nearest.max() >= CODE_POINTS:
             raise ValueError("every look-alike is a code point, and has a likeness")
-        tables = self.nearest.astype(np.int32), self.likeness
+        tables = self.nearest.astype(np.int64), self.likeness
         return CharacterTable(self.alphabet, [np.pad(each, ((1, 0), (0, 0))) for each in tables])
 
 
