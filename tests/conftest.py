@@ -56,6 +56,20 @@ def cases():
 
 
 @pytest.fixture(scope="session")
+def changed_files():
+    """Gives the stems of the files whose content differs between two folders of one layout."""
+
+    def compare(before, after):
+        return {
+            path.stem
+            for path in Path(after).rglob("*.*")
+            if path.read_bytes() != Path(before, path.relative_to(after)).read_bytes()
+        }
+
+    return compare
+
+
+@pytest.fixture(scope="session")
 def terms():
     """Made-up terms whose class is the radical of one of their characters: (texts, labels)."""
     marks = {"fish": "鮫鮪鯖鰯鯛鮭鰹鯉", "tree": "松杉桜梅柳楓椿橘", "illness": "痛痒疲症癌瘤癖痺"}

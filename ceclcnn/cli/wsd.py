@@ -27,6 +27,13 @@ def train(
             help="svm (the default), sda, ridge, mlp, naive-bayes, decision-list or most-frequent."
         ),
     ] = None,
+    pretrained: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FOLDER",
+            help="A text encoder, on Hugging Face or in a folder, for svm, sda or ridge to use.",
+        ),
+    ] = None,
     thesaurus: Annotated[
         Path | None, typer.Option(help="NINJAL's bunruidb.txt, to add its codes as features.")
     ] = None,
@@ -48,7 +55,7 @@ def train(
     from ceclcnn.wsd.scoring import read_key
 
     with command():
-        recipe = Recipe(learner or DEFAULT_LEARNER, unlabelled=True)
+        recipe = Recipe(learner or DEFAULT_LEARNER, unlabelled=True, pretrained=pretrained)
         refuse_to_overwrite(output, file, thesaurus, words, unless=is_model)
         key = read_key(words, encoding) if words else None
         instances = read_instances(file, labelled=True, words=key, encoding=encoding)

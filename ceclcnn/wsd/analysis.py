@@ -76,19 +76,30 @@ def detect_language(instances: Iterable[Instance]) -> str:
     return "ja" if len(_JAPANESE.findall(normalise(text))) > len(text) / 5 else "en"
 
 
-def analyse(instance: Instance, language: str) -> Context:
+def normal_parts(instance: Instance) -> tuple[str, str, str]:
+    """As much of the left, the target and the right as features read, normalised."""
     left = normalise(instance.left[-CONTEXT_CHARACTERS:])
     target = " ".join(normalise(instance.target[:_LONGEST_TARGET]).split())
-    right = normalise(instance.right[:CONTEXT_CHARACTERS])
+    return left, target, normalise(instance.right[:CONTEXT_CHARACTERS])
+
+
+def own_sentence(left: str, right: str, language: str) -> tuple[str, str, list[str]]:
+    """What is left and right of the target in its sentence, and then the other sentences."""
     *earlier, left = _SENTENCE_BREAK[language].split(left)
     right, *later = _SENTENCE_BREAK[language].split(right)
+    return left, right, earlier + later
+
+
+def analyse(instance: Instance, language: str) -> Context:
+    left, target, right = normal_parts(instance)
+    left, right, others = own_sentence(left, right, language)
     if language == "ja":
         before, inside, after = _japanese_parts(left, target, right)
     else:
         # Tables often lose the spaces round the target, so the three parts are cut separately.
         before, inside, after = (list(_spaced(part)) for part in (left, target, right))
     tokenize = _japanese if language == "ja" else _spaced
-    elsewhere = [token for sentence in earlier + later for token in tokenize(sentence)]
+    elsewhere = [token for sentence in others for token in tokenize(sentence)]
     return Context(inside, before[::-1], after, elsewhere, left.strip(), right.strip())
 
 

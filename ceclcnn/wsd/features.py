@@ -8,6 +8,7 @@ import numpy as np
 
 from ceclcnn.wsd.analysis import Context, Token
 from ceclcnn.wsd.lexicon import Lexicon, pieces
+from ceclcnn.wsd.standardising import Standardiser
 
 FEATURE_SETS = ("paper", "weighted")
 
@@ -38,6 +39,8 @@ class Describer:
     language: str
     lexicon: Lexicon | None = None
     thesaurus: Thesaurus = field(default_factory=dict)
+    standardiser: Standardiser | None = None
+    """With a pretrained encoder, what joins its vectors to these descriptions."""
 
     def __call__(self, context: Context) -> tuple[Values, np.ndarray]:
         if self.lexicon is None:

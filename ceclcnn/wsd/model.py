@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.modelfile import read_model_file, write_model_file
 from ceclcnn.progress import log
+from ceclcnn.terms.term import State, under, within
 from ceclcnn.text import normalise
 from ceclcnn.wsd.analysis import analyse, analyser_releases, detect_language
 from ceclcnn.wsd.decisions import Decision
@@ -21,8 +22,12 @@ from ceclcnn.wsd.layers import Weights
 from ceclcnn.wsd.lexicon import Lexicon
 from ceclcnn.wsd.networks import Network
 from ceclcnn.wsd.recipes import Recipe
+from ceclcnn.wsd.standardising import Standardiser
 from ceclcnn.wsd.training import WordModel, best_epochs, fit_word, for_each_word, learning_curve
 from ceclcnn.wsd.vectors import analyse_all, hold_out, to_matrix, vectorise
+
+if TYPE_CHECKING:
+    from ceclcnn.pretrained.encoder import Encoder
 
 UNASSIGNABLE = "U"
 """Senseval's tag for "none of the senses", and the answer for a word that was never seen."""
@@ -41,6 +46,7 @@ class SenseModel:
     words: dict[str, WordModel]
     analysers: dict[str, str]
     """The releases that cut the training text. Files of version 1 do not say."""
+    encoder: "Encoder | None" = None
 
     @classmethod
     def train(
@@ -59,11 +65,17 @@ class SenseModel:
                 "no instance has a sense; training needs a filled sense column, or <answer> tags"
             )
         language = detect_language(instances)
+        analysers = analyser_releases(language)
+        encoder = None if recipe.pretrained is None else _encoder_class().load(recipe.pretrained)
         instances = _with_normal_words(instances)
         _warn_of_similar_senses(instances)
         items = analyse_all(instances, language)
         to_tasks = partial(
-            vectorise, features=recipe.features, language=language, thesaurus=thesaurus or {}
+            vectorise,
+            features=recipe.features,
+            language=language,
+            thesaurus=thesaurus or {},
+            targets=_targets(encoder, instances, language),
         )
         if isinstance(estimator, Network):
             _, trial = to_tasks(*hold_out(items, seed))
@@ -74,19 +86,25 @@ class SenseModel:
         fitted = for_each_word(fit_word, tasks, estimator, recipe.unlabelled, jobs=jobs)
         words = {task.word: model for task, model in zip(tasks, fitted, strict=True)}
         slots = {task.word: task.slots for task in tasks}
-        return cls(describe, slots, words, analyser_releases(language))
+        return cls(describe, slots, words, analysers, encoder)
 
     def predict(self, instances: list[Instance]) -> list[str]:
         answers = [UNASSIGNABLE] * len(instances)
+        instances, language = _with_normal_words(instances), self.describe.language
+        known = [instance for instance in instances if instance.word in self.words]
+        targets = _targets(self.encoder, known, language)
         unseen = []
-        for word, rows in rows_by_word(_with_normal_words(instances)).items():
+        for word, rows in rows_by_word(instances).items():
             if word not in self.words:
                 unseen.append(word)
                 continue
             for start in range(0, len(rows), _BATCH):
                 batch = rows[start : start + _BATCH]
-                contexts = (analyse(instances[row], self.describe.language) for row in batch)
+                contexts = (analyse(instances[row], language) for row in batch)
                 inputs = to_matrix(list(map(self.describe, contexts)), self.slots[word])
+                if targets is not None and (standardiser := self.describe.standardiser):
+                    vectors = np.stack([targets[instances[row]] for row in batch])
+                    inputs = standardiser.joined(inputs, vectors, word, language)
                 for row, sense in zip(batch, self.words[word].predict(inputs), strict=True):
                     answers[row] = sense
         if unseen:
@@ -121,11 +139,18 @@ class SenseModel:
             # Slots are most of the text, and safetensors limits the header to 100 MB.
             slots = json.dumps(self.slots[word], ensure_ascii=False).encode()
             arrays[f"{number}.slots"] = np.frombuffer(slots, np.uint8)
+        encoder = None
+        if self.encoder is not None and (standardiser := self.describe.standardiser):
+            encoder, own = self.encoder.state()
+            arrays |= under("encoder", own)
+            arrays["centres"] = np.stack([standardiser.centres[word] for word in self.words])
+            arrays["spread"] = standardiser.spread
         header = {
             "language": self.describe.language,
             "analysers": self.analysers,
             "thesaurus": self.describe.thesaurus,
             "lexicon": lexicon,
+            "encoder": encoder,
             "words": words,
         }
         write_model_file(path, kind=_KIND, version=_VERSION, header=header, arrays=arrays)
@@ -147,9 +172,31 @@ class SenseModel:
             decision = Decision(stack, entry["strongest_only"])
             words[entry["word"]] = WordModel(entry["senses"], decision)
             slots[entry["word"]] = read_slots(arrays[f"{number}.slots"].tobytes().decode())
+        encoder, standardiser = None, None
+        if (config := header.get("encoder")) is not None:
+            encoder = _encoder_class().restore(State(config, within("encoder", arrays)))
+            centres = dict(zip(words, arrays["centres"], strict=True))
+            standardiser = Standardiser(centres, arrays["spread"])
         language, analysers = header["language"], header.get("analysers", {})
         _warn_of_other_analysers(path, analysers, analyser_releases(language))
-        return cls(Describer(language, lexicon, header["thesaurus"]), slots, words, analysers)
+        describe = Describer(language, lexicon, header["thesaurus"], standardiser)
+        return cls(describe, slots, words, analysers, encoder)
+
+
+def _encoder_class() -> "type[Encoder]":
+    from ceclcnn.pretrained.encoder import Encoder  # PyTorch takes over a second to import
+
+    return Encoder
+
+
+def _targets(
+    encoder: "Encoder | None", instances: list[Instance], language: str
+) -> dict[Instance, np.ndarray] | None:
+    if encoder is None:
+        return None
+    from ceclcnn.wsd.targets import target_vectors
+
+    return target_vectors(encoder, instances, language)
 
 
 def _warn_of_other_analysers(path: Path, trained: dict[str, str], found: dict[str, str]) -> None:

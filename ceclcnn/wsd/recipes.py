@@ -17,6 +17,8 @@ from ceclcnn.wsd.features import FEATURE_SETS
 from ceclcnn.wsd.networks import MultilayerPerceptron, StackedDenoisingAutoencoder
 
 DEFAULT_LEARNER = "svm"
+TARGETS_REVISION = 1
+"""Raised when the same encoder would give targets other vectors. Studies encode again then."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Recipe:
     settings: dict[str, Any] = field(default_factory=dict)
     unlabelled: bool = False
     """Pre-train on the word's unlabelled occurrences as well."""
+    pretrained: str | None = None
+    """An encoder's folder or Hugging Face name. Its vector of the target joins the features."""
 
     def __post_init__(self) -> None:
         if self.learner not in LEARNERS:
@@ -56,6 +60,12 @@ class Recipe:
         if self.features not in FEATURE_SETS:
             raise CeclcnnError(
                 f"there are no {self.features!r} features; choose from {', '.join(FEATURE_SETS)}"
+            )
+        if self.pretrained is not None and self.features != "weighted":
+            able = [name for name, learner in LEARNERS.items() if learner.features == "weighted"]
+            raise CeclcnnError(
+                f"a pretrained encoder adds to the weighted features, and {self.learner} reads the "
+                f"{self.features} ones; choose a learner from {', '.join(able)}"
             )
 
     @property

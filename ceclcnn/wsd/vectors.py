@@ -1,6 +1,7 @@
 """Each word's instances as a sparse matrix whose slots come from its training instances alone."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,10 @@ from ceclcnn.wsd.analysis import Context, analyse
 from ceclcnn.wsd.features import Describer, Thesaurus, Values
 from ceclcnn.wsd.instances import Instance, rows_by_word
 from ceclcnn.wsd.lexicon import learn_lexicon
+from ceclcnn.wsd.standardising import Standardiser
 
 HELD_OUT_SHARE = 0.25
+_DOCUMENT_VALUE = 0.8
 
 Analysed = tuple[Instance, Context]
 
@@ -52,12 +55,25 @@ def vectorise(
     language: str,
     thesaurus: Thesaurus,
     max_slots: int | None = None,
+    targets: Mapping[Instance, np.ndarray] | None = None,
 ) -> tuple[Describer, list[WordTask]]:
-    """One task for each word that has a labelled instance in `train`."""
+    """One task for each word that has a labelled instance in `train`.
+
+    `targets` has a pretrained encoder's vector of every instance, to join the other features.
+    """
     lexicon = None
     if features == "weighted":
         lexicon = learn_lexicon([context for _, context in train], language)
-    describe = Describer(language, lexicon, thesaurus)
+    standardiser = None
+    if targets is not None:
+        tagged = [instance for instance, _ in train if instance.senses]
+        standardiser = Standardiser.fit(
+            {
+                word: np.stack([targets[tagged[row]] for row in rows])
+                for word, rows in rows_by_word(tagged).items()
+            }
+        )
+    describe = Describer(language, lexicon, thesaurus, standardiser)
     test_rows = rows_by_word(instance for instance, _ in test)
     tasks = []
     for word, rows in sorted(rows_by_word(instance for instance, _ in train).items()):
@@ -66,10 +82,16 @@ def vectorise(
             continue
         unlabelled = [train[row] for row in rows if not train[row][0].senses]
         held = [test[row] for row in test_rows.get(word, [])]
-        descriptions = [describe(context) for _, context in labelled + unlabelled + held]
+        items = labelled + unlabelled + held
+        descriptions = [describe(context) for _, context in items]
+        if targets is not None:
+            _name_documents(labelled, descriptions)
         seen = Counter(name for values, _ in descriptions[: len(labelled)] for name in values)
         slots = [name for name, _ in seen.most_common(max_slots)]
         matrix, first_test = to_matrix(descriptions, slots), len(labelled) + len(unlabelled)
+        if targets is not None and standardiser is not None:
+            vectors = np.stack([targets[instance] for instance, _ in items])
+            matrix = standardiser.joined(matrix, vectors, word, language)
         tasks.append(
             WordTask(
                 word=word,
@@ -82,6 +104,15 @@ def vectorise(
             )
         )
     return describe, tasks
+
+
+def _name_documents(items: list[Analysed], descriptions: list[tuple[Values, np.ndarray]]) -> None:
+    """A document tends to keep to one sense. Its own slot takes up that habit in training, so
+    that the encoder's vector is not credited with it. No new instance has the slot.
+    """
+    for (instance, _), (values, _) in zip(items, descriptions, strict=False):
+        if instance.document:
+            values[f"document:{instance.document}"] = _DOCUMENT_VALUE
 
 
 def to_matrix(descriptions: list[tuple[Values, np.ndarray]], slots: list[str]) -> sparse.csr_array:

@@ -22,10 +22,23 @@ stages:
     outs:
       - ${data}/instances: {cache: false}
 
+  encode:
+    wdir: ../..
+    cmd: >-
+      python -m stages.wsd.encode ${data}/settings/encoders/jsemcor.json ${data}/instances
+      ${data}/targets.safetensors
+    deps:  # and no code: the settings' file holds the encoding's revision
+      - ${data}/settings/encoders/jsemcor.json
+      - ${data}/instances
+    outs:
+      - ${data}/targets.safetensors: {cache: false}
+
   vectorise:
     wdir: ../..
-    cmd: python -m stages.wsd.vectorise ${data}/instances ${data}/vectors
-    deps: [ceclcnn, stages, "${data}/instances"]
+    cmd: >-
+      python -m stages.wsd.vectorise ${data}/instances ${data}/targets.safetensors
+      ${data}/vectors
+    deps: [ceclcnn, stages, "${data}/instances", "${data}/targets.safetensors"]
     params:
       - experiments/wsd/params.yaml: [wsd.seed, wsd.features]
     outs:

@@ -68,9 +68,17 @@ wsd:
     sda-tuned-dropout: {learner: sda, settings: {dropout: 0.5}}
     sda-tuned-unlabelled: {learner: sda, unlabelled: true}
 
+    # The weighted features, and the target's vector from the data set's `pretrained` encoder.
+    svm-encoder: {learner: svm, pretrained: true}
+    ridge-encoder: {learner: ridge, pretrained: true}
+    sda-encoder: {learner: sda, pretrained: true}
+    sda-encoder-no-pretraining: {learner: sda, pretrained: true, settings: {pretrain_epochs: 0}}
+    sda-encoder-unlabelled: {learner: sda, pretrained: true, unlabelled: true}
+
   datasets:
     jsemcor:
       title: Japanese SemCor
+      pretrained: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
       rows:
         [most-frequent, naive-bayes, decision-list, svm, mlp-4, mlp-16, sda-1, sda-2, sda-4,
          sda-2-mlp, sda-3, svm-weighted, ridge, sda-tuned, sda-tuned-no-pretraining,
@@ -79,7 +87,9 @@ wsd:
       by_word: [most-frequent, svm, mlp-4, sda-3, svm-weighted, sda-tuned]
     senseval3:
       title: Senseval-3 English lexical sample, fine grain
-      rows: [most-frequent, naive-bayes, decision-list, svm, mlp-16, svm-weighted, ridge, sda-tuned]
+      pretrained: distilbert/distilbert-base-uncased
+      rows:
+        [most-frequent, naive-bayes, decision-list, svm, mlp-16, svm-weighted, ridge, sda-tuned]
       compared: {SVM: svm, MLP: mlp-16, SdA: sda-tuned}
       by_word: [most-frequent, svm, mlp-16, svm-weighted, sda-tuned]
 

@@ -14,7 +14,7 @@ from ceclcnn.outputs import replacing
 from ceclcnn.wsd.instances import Instance, check_instances
 from ceclcnn.wsd.vectors import WordTask
 
-_KIND = "word-sense tasks"
+_KIND, _TARGETS_KIND = "word-sense tasks", "word-sense targets"
 _MATRICES = ("train", "unlabelled", "test")
 _CSR_PARTS = ("data", "indices", "indptr")
 
@@ -37,6 +37,17 @@ def read_instances(folder: Path) -> tuple[list[Instance], list[Instance]]:
         return [Instance(**row | {"senses": tuple(row["senses"])}) for row in rows]
 
     return read(folder / "train.parquet"), read(folder / "test.parquet")
+
+
+def write_targets(path: Path, vectors: list[np.ndarray]) -> None:
+    """One for each training instance, then one for each test instance."""
+    arrays = {"vectors": np.stack(vectors)}
+    write_model_file(path, kind=_TARGETS_KIND, version=1, header={}, arrays=arrays)
+
+
+def read_targets(path: Path) -> np.ndarray:
+    _, _, arrays = read_model_file(path, kind=_TARGETS_KIND, newest_version=1)
+    return arrays["vectors"]
 
 
 def write_tasks(path: Path, tasks: list[WordTask]) -> None:

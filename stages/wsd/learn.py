@@ -23,11 +23,11 @@ from stages.wsd.params import Row
 def learn(settings: Path, vectors: Path, output: Path, jobs: int = -1) -> None:
     """Run one row: validate it on the hold-out, then train on all the training data and test."""
     result: dict[str, Any] = {"commit": current_commit()}
-    recipe = checked(Row, json.loads(settings.read_bytes())["recipe"]).recipe
-    estimator = recipe.estimator()  # the seed is among the resolved settings
-    trial = read_tasks(vectors / f"{recipe.features}-validation.safetensors")
+    row = checked(Row, json.loads(settings.read_bytes())["recipe"])
+    estimator = row.recipe.estimator()  # the seed is among the resolved settings
+    trial = read_tasks(vectors / f"{row.vectors}-validation.safetensors")
     if isinstance(estimator, Network):
-        curve = learning_curve(trial, estimator, recipe.unlabelled, jobs=jobs)
+        curve = learning_curve(trial, estimator, row.unlabelled, jobs=jobs)
         result["epochs"] = estimator.epochs = best_epochs(curve)
         result["longest_run"] = {
             "epochs": max(curve),
@@ -36,8 +36,8 @@ def learn(settings: Path, vectors: Path, output: Path, jobs: int = -1) -> None:
         validation = curve[estimator.epochs]
     else:
         validation = total(for_each_word(evaluate_word, trial, estimator, False, jobs=jobs))
-    tasks = read_tasks(vectors / f"{recipe.features}-test.safetensors")
-    tallies = for_each_word(evaluate_word, tasks, estimator, recipe.unlabelled, jobs=jobs)
+    tasks = read_tasks(vectors / f"{row.vectors}-test.safetensors")
+    tallies = for_each_word(evaluate_word, tasks, estimator, row.unlabelled, jobs=jobs)
     result["train_accuracy"] = round(total(tallies).train_accuracy, 4)
     result["validation_accuracy"] = round(validation.test_accuracy, 4)
     result["accuracy"] = round(total(tallies).test_accuracy, 4)

@@ -39,19 +39,29 @@ class Row(Strict):
     features: str = ""
     settings: dict[str, Any] = Field(default_factory=dict)
     unlabelled: bool = False
+    pretrained: bool = False
+    """Read the vectors of the data set's encoder as well."""
 
     @model_validator(mode="after")
     def _makes_an_estimator(self) -> Self:
         self.recipe.estimator()
+        if self.pretrained and self.recipe.features != "weighted":
+            raise ValueError("pretrained needs the weighted features")
         return self
 
     @property
     def recipe(self) -> Recipe:
         return Recipe(self.learner, self.features, self.settings, self.unlabelled)
 
+    @property
+    def vectors(self) -> str:
+        """The name of what it reads, among the vectorise stage's files."""
+        return "pretrained" if self.pretrained else self.recipe.features
+
 
 class Dataset(Strict):
     title: str
+    pretrained: str
     rows: list[str]
     compared: Annotated[dict[Compared, str], Field(min_length=len(get_args(Compared)))]
     by_word: Annotated[list[str], Field(min_length=1)]

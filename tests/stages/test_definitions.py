@@ -17,7 +17,7 @@ from stages.params import read_params
 ROOT = Path(__file__).parents[2]
 PIPELINES = [Path("dvc.yaml"), *(p.relative_to(ROOT) for p in ROOT.glob("experiments/**/dvc.yaml"))]
 # The stages that take minutes each.
-RUNS = re.compile(r"experiments/.*:(run|learn|pilot)\b")
+RUNS = re.compile(r"experiments/.*:(run|learn|pilot|encode)\b")
 
 
 @pytest.fixture(scope="module")
@@ -58,8 +58,8 @@ def test_a_studys_run_depends_on_its_data_and_its_settings_alone(stages):
     for stage in runs:
         inputs = [path for path in files(stage) if "/results/pilots/" not in path]
         settings, data = sorted(inputs, key=lambda path: "/settings/" not in path)
-        assert re.fullmatch(r"experiments/\w+/data/(\w+/)?settings/[\w-]+\.json", settings)
-        assert data.endswith(("/corpus.parquet", "/vectors")) and not stage.params
+        assert re.fullmatch(r"experiments/\w+/data/(\w+/)?settings/[\w/-]+\.json", settings)
+        assert data.endswith(("/corpus.parquet", "/vectors", "/instances")) and not stage.params
 
 
 def test_every_command_is_a_module_that_exists(stages):

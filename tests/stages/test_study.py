@@ -65,19 +65,14 @@ def test_a_run_trains_its_row(terms_csv):
     assert (settings["model"], settings["epochs"], settings["seed"]) == ("liu-visual", 5, 1)
 
 
-def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch):
+def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch, changed_files):
     resolve(Path("before"))
     edit("element, wt_ratio: 0.4}", "element, wt_ratio: 0.5}")
     edit("{model: ceclcnn-plus}", "{model: ceclcnn-plus, re_prob: 0.3}")  # as it was by default
     recipe = RECIPES["cae-clcnn"]
     monkeypatch.setitem(RECIPES, "cae-clcnn", replace(recipe, revision=recipe.revision + 1))
     resolve(Path("after"))
-    changed = {
-        path.stem
-        for path in Path("after").iterdir()
-        if path.read_bytes() != Path("before", path.name).read_bytes()
-    }
-    assert changed == {"element-40", "clcnn", "clcnn-wt"}
+    assert changed_files("before", "after") == {"element-40", "clcnn", "clcnn-wt"}
 
 
 def test_the_committed_tables_are_those_of_the_committed_runs():

@@ -9,6 +9,7 @@ import pytest
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.wsd.recipes import LEARNERS
 from stages.provenance import current_commit
+from stages.wsd.encode import encode
 from stages.wsd.learn import learn
 from stages.wsd.params import PARAMS, read_study
 from stages.wsd.resolve import resolve
@@ -49,12 +50,14 @@ def write_task(folder, name, count):
     (folder / f"{name}.key").write_text(key)
 
 
-def test_the_stages_lead_from_senseval_files_to_the_tables(tmp_path):
+def test_the_stages_lead_from_senseval_files_to_the_tables(tmp_path, tiny_encoder):
+    edit("distilbert/distilbert-base-uncased", str(tiny_encoder()))
     write_task(tmp_path, "train", 24)
     write_task(tmp_path, "test", 10)
     senseval(Path("train"), Path("test"), Path("test.key"), tmp_path, tmp_path)
-    vectorise(tmp_path, tmp_path)
     resolve(Path("settings"))
+    encode(Path("settings/encoders/senseval3.json"), tmp_path, Path("targets"))
+    vectorise(tmp_path, Path("targets"), tmp_path)
     for row in read_study().datasets["senseval3"].rows:
         learn(Path(f"settings/{row}.json"), tmp_path, tmp_path / f"{row}.json", jobs=1)
     assert json.loads(Path("svm.json").read_bytes())["commit"] == current_commit()
@@ -87,6 +90,7 @@ def test_every_row_of_the_parameters_learns(task):
         ("wsd:", "seed: 1\nwsd:", "no setting named seed"),
         ("{C: 0.03}", "{c: 0.03}", r"wsd\.rows\.svm: svm has no setting 'c'"),
         ("features: paper", "features: papers", "no 'papers' features"),
+        ("{C: 0.03}", "{C: 0.03}, pretrained: true", "pretrained needs the weighted features"),
         ("sda-2, sda-4,", "sda-2, sda-9,", "no row is named 'sda-9'"),
         ("MLP: mlp-16", "MLP: mlp-4", "'mlp-4' is in a table"),
         (", weighted: null", "", "max_slots needs the keys paper and weighted"),
@@ -98,19 +102,15 @@ def test_a_wrong_parameter_is_named(old, new, message):
         read_study()
 
 
-def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch):
+def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch, changed_files):
     resolve(Path("before"))
     edit("{dropout: 0.5}", "{dropout: 0.4}")
     edit("{learner: ridge}", "{learner: ridge, features: weighted}")  # as it was by default
+    edit("distilbert/distilbert-base-uncased", "google-bert/bert-base-uncased")
     mlp = LEARNERS["mlp"]
     monkeypatch.setitem(LEARNERS, "mlp", replace(mlp, revision=mlp.revision + 1))
     resolve(Path("after"))
-    changed = {
-        path.stem
-        for path in Path("after").iterdir()
-        if path.read_bytes() != Path("before", path.name).read_bytes()
-    }
-    assert changed == {"sda-tuned-dropout", "mlp-4", "mlp-16"}
+    assert changed_files("before", "after") == {"sda-tuned-dropout", "mlp-4", "mlp-16", "senseval3"}
 
 
 @pytest.mark.parametrize("dataset", ["jsemcor", "senseval3"])
