@@ -55,14 +55,15 @@ def main(datasets: list[str], model: str = Settings.model, scan: bool = True) ->
 
 def read_back(texts: list[str], size: int, blur: float) -> list[str]:
     """The spaces that Tesseract puts between words are dropped, to leave the misreadings alone."""
-    font, pages = ImageFont.truetype(_FONT, size), []
-    for text in texts:
-        page = Image.new("L", (round(font.getlength(text)) + 2 * size, 2 * size), 255)
-        ImageDraw.Draw(page).text((size, size), text, fill=0, font=font, anchor="lm")
-        pages.append(page.filter(ImageFilter.GaussianBlur(blur)))
+    font = ImageFont.truetype(_FONT, size)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "pages.tif")
-        pages[0].save(path, save_all=True, append_images=pages[1:])
+        pages = [Path(folder, f"{number}.pgm") for number in range(len(texts))]
+        for text, path in zip(texts, pages, strict=True):
+            page = Image.new("L", (round(font.getlength(text)) + 2 * size, 2 * size), 255)
+            ImageDraw.Draw(page).text((size, size), text, fill=0, font=font, anchor="lm")
+            page.filter(ImageFilter.GaussianBlur(blur)).save(path)
+        path = Path(folder, "pages.txt")
+        path.write_text("".join(f"{page}\n" for page in pages), encoding="utf-8")
         command = ["tesseract", path, "-", "-l", "jpn", "--psm", "7"]
         printed = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
     read = ["".join(normalise(page).split()) for page in printed.split("\f")]
