@@ -5,6 +5,7 @@ It needs Debian's packages tesseract-ocr-jpn and fonts-noto-cjk.
 
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from benchmarks.timing import print_table
 from ceclcnn.analysis.alterations import accuracy_on, accuracy_when_altered
 from ceclcnn.analysis.evaluation import Evaluation
 from ceclcnn.examples import Examples
+from ceclcnn.recipes import RECIPES
 from ceclcnn.settings import Settings
 from ceclcnn.text import normalise
 from ceclcnn.training.fit import Fit, baseline_settings
@@ -25,32 +27,39 @@ _FONT = "/usr/share/fonts/opentype/noto/NotoSerifCJK-Regular.ttc"
 SCANS = {"Tesseract, small": (16, 0.0), "Tesseract, blurred": (32, 1.3)}
 
 
-def main(datasets: list[str], model: str = Settings.model, scan: bool = True) -> None:
-    """Print the points of accuracy that each alteration costs MODEL, and the n-gram SVM."""
+def main(
+    datasets: list[str],
+    model: str = Settings.model,
+    scan: bool = True,
+    reading: bool = True,
+    seed: int = 0,
+) -> None:
+    """Print the points of accuracy that each alteration costs MODEL, and the n-gram SVM.
 
-    def rows():
-        for name in datasets:
-            corpus, settings = read_params([f"dataset={name}"]).source.corpus(), Settings(model)
-            ours, svm = (
-                Fit(corpus, each).model for each in (settings, baseline_settings(settings))
-            )
-            test = corpus[corpus["split"] == "test"]
-            examples = Examples.of(test, ours.labels)
-            unproofed = replace(ours, reading=replace(ours.reading, proofreader=None))
-            without, own = (Evaluation.of(each, examples).accuracy for each in (unproofed, ours))
-            cost = f"{100 * (without - own):.1f}"
-            yield [name, "none: the mending of look-alikes itself", f"{len(test):,}", cost, ""]
-            tables = [accuracy_when_altered(ours, svm, test)]
-            if scan:
-                scans = {
-                    kind: read_back(test["text"].tolist(), *how) for kind, how in SCANS.items()
-                }
-                tables.append(accuracy_on(scans, examples, {"": ours, "baseline_": svm}))
-            for row in (row for table in tables for row in table.itertuples()):
-                costs = row.clean - row.altered, row.baseline_clean - row.baseline_altered
-                yield [name, row.alteration, f"{row.texts:,}", *(f"{100 * c:.1f}" for c in costs)]
+    With --no-reading, MODEL reads variants, inner spaces and look-alikes as they are written.
+    """
+    if not reading:
+        RECIPES[model] = replace(RECIPES[model], reads_variants=False)
+    settings = Settings(model, seed=seed)
+    rows = ([name, *row] for name in datasets for row in _costs(name, settings, scan=scan))
+    print_table("Altered text", ["data set", "alteration", "texts", model, "SVM"], rows)
 
-    print_table("Altered text", ["data set", "alteration", "texts", model, "SVM"], rows())
+
+def _costs(dataset: str, settings: Settings, *, scan: bool) -> Iterator[list[str]]:
+    corpus = read_params([f"dataset={dataset}"]).source.corpus()
+    ours, svm = (Fit(corpus, each).model for each in (settings, baseline_settings(settings)))
+    test = corpus[corpus["split"] == "test"]
+    examples = Examples.of(test, ours.labels)
+    examples = examples.windows() if ours.long_documents else examples
+    clean = (f"{Evaluation.of(each, examples).accuracy:.2%}" for each in (ours, svm))
+    yield ["none: the accuracy", f"{len(examples):,}", *clean]
+    tables = [accuracy_when_altered(ours, svm, test)]
+    if scan:
+        scans = {kind: read_back(examples.texts.strings(), *how) for kind, how in SCANS.items()}
+        tables.append(accuracy_on(scans, examples, {"": ours, "baseline_": svm}))
+    for row in (row for table in tables for row in table.itertuples()):
+        costs = row.clean - row.altered, row.baseline_clean - row.baseline_altered
+        yield [row.alteration, f"{row.texts:,}", *(f"{100 * cost:.1f}" for cost in costs)]
 
 
 def read_back(texts: list[str], size: int, blur: float) -> list[str]:
