@@ -191,7 +191,7 @@ _PLUS_NETWORK = NetworkRecipe(
     ),
 )
 _PLUS_NGRAMS = NgramsRecipe(naive_bayes=True, prior_weight=1.5)
-_PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=6, cross_validates=True, reads_variants=True)
+_PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=7, cross_validates=True, reads_variants=True)
 _SVM = NgramsRecipe(naive_bayes=False, prior_weight=3.0)
 _PRETRAINED = PretrainedRecipe(
     height=10 / 12,  # the top layers serve the encoder's own task, and other classes less well
@@ -217,7 +217,7 @@ _MAX_TERMS = (
 
 RECIPES = {
     "ceclcnn-plus": _PLUS,
-    "ceclcnn-max": replace(_PLUS, terms=_MAX_TERMS, revision=4),
+    "ceclcnn-max": replace(_PLUS, terms=_MAX_TERMS, revision=5),
     "ceclcnn": Recipe((_PAPER,), revision=3),
     "ngram-svm": Recipe((_SVM,), revision=5, cross_validates=True),
     "ngram-plus": Recipe((_PLUS_NGRAMS,), revision=4, cross_validates=True),

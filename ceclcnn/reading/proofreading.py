@@ -18,7 +18,6 @@ from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.reading.ngram_counts import (
     CountTable,
     NgramCounts,
-    frequency,
     is_known,
     key_of,
     may_be_known,
@@ -29,7 +28,7 @@ from ceclcnn.spans import Spans
 _MOST_SUPPORT, _LEAST_SUPPORT_GAINED = 5, 2
 _LEAST_LIKENESS = 0.65
 # The log-odds that a change must gain are this times (1 - likeness).
-_COST_OF_UNLIKENESS = 32.0
+_COST_OF_UNLIKENESS = 20.0
 _ROUNDS = 2
 _LONGEST_PIECE = 32_768
 
@@ -161,11 +160,7 @@ def _supported(around: Around, has_left: bool, has_right: bool, triples: int) ->
 
 @step
 def _fit(table: CountTable, around: Around, middle: int) -> float:
-    """The probability of the stretch, given its middle character.
-
-    That one's own frequency is left out, or every rare character would be suspect.
-    """
+    """The probability of the middle character and of the two after it."""
     first, before, after, last = around
     chance = probability(table, first, before, middle) * probability(table, before, middle, after)
-    chance *= probability(table, middle, after, last) if after != END else 1
-    return chance / frequency(table, middle)
+    return chance * (probability(table, middle, after, last) if after != END else 1)

@@ -16,6 +16,7 @@ from ceclcnn.ngrams.evidence import label_evidence
 from ceclcnn.ngrams.features import Features
 from ceclcnn.ngrams.matrix import CountMatrix
 from ceclcnn.ngrams.vocabulary import commonest_ngrams
+from ceclcnn.probabilities import wilson_bound
 from ceclcnn.progress import log
 from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.reading.ngram_counts import NgramCounts
@@ -27,8 +28,10 @@ from ceclcnn.windows import WINDOW
 _FOLDS = 3
 _TRIAL_TEXTS, _TRIAL_CHARACTERS, _TRIAL_WEIGHTS = 4000, 100_000, 2_000_000
 _STANDARD_ERRORS = 2.5
-# Of clean text's characters. On validation data accuracy fell once more were changed.
+# The most of clean text's characters to change. On validation data, more cost accuracy.
 _SHARE_OF_CHANGES = 0.004
+# Naive Bayes overrates the rare n-grams that mending makes, and so loses this share on any data.
+_USUAL_LOSS_OF_PROOFREADING = 0.001
 
 
 def choose_reading(examples: Examples, classes: int, fonts: list[Font]) -> Reading:
@@ -37,11 +40,11 @@ def choose_reading(examples: Examples, classes: int, fonts: list[Font]) -> Readi
     reading = Reading()
     right = _right_answers(reading, trial, classes, fonts)
 
-    def better_of(candidate: Reading, differences: str) -> Reading:
+    def better_of(candidate: Reading, differences: str, excused: float = 0) -> Reading:
         nonlocal right
         now_right = _right_answers(candidate, trial, classes, fonts)
         losses = right - now_right
-        if losses.sum() > _STANDARD_ERRORS * np.linalg.norm(losses):
+        if losses.sum() - excused * len(trial) > _STANDARD_ERRORS * np.linalg.norm(losses):
             log.info(
                 "%s are read as written, since overlooking them loses accuracy here", differences
             )
@@ -52,10 +55,8 @@ def choose_reading(examples: Examples, classes: int, fonts: list[Font]) -> Readi
     variants = variant_pairs(examples.texts.counts())
     reading = better_of(replace(reading, variants=variants), "variant characters")
     reading = better_of(replace(reading, drops_spaces=True), "spaces")
-    look_alikes = LookAlikes.among(reading.read(examples.texts)[0].alphabet(), fonts)
-    proofreader = Proofreader(look_alikes, NgramCounts.in_texts(trial.texts))
-    proofreading = _cautious(replace(reading, proofreader=proofreader), trial, fonts)
-    return better_of(proofreading, "look-alike characters")
+    proofreading = _proofreading(reading, examples, trial, fonts)
+    return better_of(proofreading, "look-alike characters", _USUAL_LOSS_OF_PROOFREADING)
 
 
 def as_learnt(reading: Reading, examples: Examples) -> Examples:
@@ -80,27 +81,35 @@ def _folds(rows: Examples) -> list[np.ndarray]:
     return [held_out for held_out in masks if 0 < held_out.sum() < len(rows)]
 
 
-def _cautious(reading: Reading, rows: Examples, fonts: list[Font]) -> Reading:
-    """With the least margin at which the proofreader leaves held-out text nearly as it is.
+def _proofreading(plain: Reading, examples: Examples, rows: Examples, fonts: list[Font]) -> Reading:
+    """With the least margin at which a proofreader is shown to leave held-out `rows` nearly alone.
 
     The same odds mean less where the counts are few, or where all glyphs are alike, as Hangul's.
+    Very little text can show nothing, and gets no proofreader.
     """
-    learnt, reading_plainly = as_learnt(reading, rows), replace(reading, proofreader=None)
-    folds = [(knowing(reading, learnt[~mask]), learnt.texts[mask]) for mask in _folds(rows)]
+    learnt, folds = as_learnt(plain, rows), _folds(rows)
+    characters = sum(int(learnt.texts.lengths[mask].sum()) for mask in folds)
 
-    def with_margin(own: Reading, margin: float) -> Reading:
-        assert own.proofreader
-        return replace(own, proofreader=replace(own.proofreader, margin=margin))
+    def are_few(changes: int) -> bool:
+        most = wilson_bound(changes / characters, characters, _STANDARD_ERRORS)
+        return bool(most <= _SHARE_OF_CHANGES)
 
-    def changes(margin: float) -> int:
-        pairs = (
-            (with_margin(own, margin).read(texts, fonts)[0], reading_plainly.read(texts)[0])
-            for own, texts in folds
-        )
-        return sum(int((read.symbols != plain.symbols).sum()) for read, plain in pairs)
+    if not characters or not are_few(0):
+        return plain
+    look_alikes = LookAlikes.among(plain.read(examples.texts)[0].alphabet(), fonts)
+    counts = [NgramCounts.in_texts(learnt.texts[~mask]) for mask in folds]
 
-    allowed = _SHARE_OF_CHANGES * learnt.texts.lengths.sum()
-    return with_margin(reading, next(margin for margin in count() if changes(margin) <= allowed))
+    def changes_at(margin: int) -> int:
+        changes = 0
+        for known, mask in zip(counts, folds, strict=True):
+            written = learnt.texts[mask].packed()
+            mended = replace(written, symbols=written.symbols.copy())
+            Proofreader(look_alikes, known, margin).correct(mended, fonts)
+            changes += int((mended.symbols != written.symbols).sum())
+        return changes
+
+    margin = next(margin for margin in count() if are_few(changes_at(margin)))
+    return replace(plain, proofreader=Proofreader(look_alikes, counts[0], margin))
 
 
 def _right_answers(reading: Reading, rows: Examples, classes: int, fonts: list[Font]) -> np.ndarray:

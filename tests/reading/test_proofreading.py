@@ -30,14 +30,14 @@ def plainly_corrected(text, counts, alike, margin):
 
     def fit(five):
         triples = [five[:3], five[1:4], five[2:]][: 2 if five[3] == "$" else 3]
-        return math.log(math.prod(map(probability, triples)) / probability(five[2]))
+        return math.log(math.prod(map(probability, triples)))
 
     def changes(five):
         yield 0, five[2]
         for other, likeness in alike[five[2]]:
             new = five[:2] + other + five[3:]
             if likeness >= 0.65 and support(new) - support(five) >= 2:
-                yield fit(new) - fit(five) - 32 * (1 - likeness) - margin, other
+                yield fit(new) - fit(five) - 20 * (1 - likeness) - margin, other
 
     line, suspects = [*f"^^{text}$^"], set(range(2, len(text) + 2))
     for _ in range(2):

@@ -27,7 +27,7 @@ WORDS = {
 @pytest.fixture(scope="module")
 def rows():
     rng = random.Random(0)
-    labels = [*WORDS] * 60
+    labels = [*WORDS] * 100
     texts = [rng.choice(WORDS[label]) + "".join(rng.choices("あいうえお", k=3)) for label in labels]
     return pd.DataFrame({"id": "", "text": texts, "label": labels})
 
@@ -110,6 +110,12 @@ def test_clean_text_is_spared_where_all_glyphs_are_alike():
     hasty = replace(reading, proofreader=replace(reading.proofreader, margin=0))
     changed = [np.mean(each.read(new)[0].symbols != new.symbols) for each in (reading, hasty)]
     assert changed[0] < 0.01 < changed[1]
+
+
+def test_a_model_of_little_text_mends_nothing(rows):
+    few = examples_of(rows["text"][:48].tolist(), [0, 1, 2] * 16)
+    reading = choose_reading(few, 3, [])
+    assert reading.proofreader is None and reading.drops_spaces and len(reading.variants)
 
 
 def test_weights_fall_on_the_users_own_characters(model):
