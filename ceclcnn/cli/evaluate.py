@@ -31,10 +31,7 @@ def evaluate(
 
         refuse_to_overwrite(report, model, file, unless=is_page)
         trained = Model.load(model, device)
-        remembered = trained.provenance.columns
-        rows = read_labelled(
-            file, LabelledOptions(**table), remembered, trained.labels, trained.several_labels
-        )
+        rows = read_labelled(file, LabelledOptions(**table), trained)
         if ("labels" in rows) != trained.several_labels:
             kinds = ("several labels", "one label")[:: 1 if trained.several_labels else -1]
             raise CeclcnnError("the model gives a text {}, but the file gives {}".format(*kinds))

@@ -1,10 +1,9 @@
 """CSV and TSV. The header settles the delimiter: it is the one that reveals the wanted columns."""
 
 import csv
-import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, product
+from itertools import chain, islice, product, tee
 from typing import Any, NamedTuple
 
 from ceclcnn.errors import CeclcnnError, shown, too_long
@@ -48,11 +47,11 @@ def read_delimited(
 ) -> Iterator[Table]:
     """`head` is a copy of the first few of `lines`."""
     header = locate_header(head, layouts, delimiters) or _no_header(head, layouts, delimiters)
-    lines = islice(lines, header.lines, None)
+    lines, width = islice(lines, header.lines, None), len(header.names)
     if header.delimiter != "\t" or format == "tsv-quoted":
         records = _reader(lines, header.delimiter, spaced=header.spaced)
     else:
-        records = map(_split, lines) if format == "tsv-unquoted" else _tabbed(lines, header)
+        records = map(_split, lines) if format == "tsv-unquoted" else _tabbed(lines, width)
     return batched(header.names, _rows(records, header), header.title_rows)
 
 
@@ -80,38 +79,33 @@ def _split(line: str) -> list[str]:
     return line.rstrip("\r\n").split("\t")
 
 
-def _tabbed(lines: Iterator[str], header: Header) -> Iterator[list[str]]:
+def _tabbed(lines: Iterator[str], width: int) -> Iterator[list[str]]:
     """Excel quotes TSV cells and most other programs do not, so each row is judged by itself."""
-    width, opens_quote = len(header.names), re.compile(r'(?:^|\t)"').search
-    returned: deque[str] = deque()
 
     def is_row(line: str) -> bool:
         return width > 1 and line.count("\t") == width - 1
 
-    def continued(taken: list[str]) -> Iterator[str]:
-        yield taken[0]
-        while line := (returned.popleft() if returned else next(lines, "")):
+    def noted(ahead: Iterator[str], taken: list[str]) -> Iterator[str]:
+        for line in ahead:
             taken.append(line)
             yield line
             if len(taken) == _LONE_QUOTE_LINES and all(map(is_row, taken)):
                 return
 
-    while line := (returned.popleft() if returned else next(lines, "")):
-        if '"' not in line or not opens_quote(line):
-            yield line.rstrip("\r\n").split("\t")
-            continue
-        taken = [line]
-        try:
-            cells = next(_reader(continued(taken), "\t"))
-        except csv.Error as error:
-            if "field limit" in str(error):
-                raise
-            cells = []
-        if len(cells) < width or any(cells[width:]):
-            cells = _split(line)
-            returned.extendleft(reversed(taken[1:]))
-        elif len(taken) > 1 and all(is_row(line) for line in taken if line.strip("\r\n")):
-            raise csv.Error(_AMBIGUOUS)
+    while line := next(lines, ""):
+        cells = line.rstrip("\r\n").split("\t")
+        if '"' in line and (line[0] == '"' or '\t"' in line):
+            (lines, ahead), taken = tee(lines), list[str]()
+            try:
+                quoted = next(_reader(noted(chain([line], ahead), taken), "\t"))
+            except csv.Error as error:
+                if "field limit" in str(error):
+                    raise
+                quoted = []
+            if len(quoted) >= width and not any(quoted[width:]):
+                cells, lines = quoted, ahead
+                if len(taken) > 1 and all(is_row(line) for line in taken if line.strip("\r\n")):
+                    raise csv.Error(_AMBIGUOUS)
         yield cells
 
 

@@ -20,20 +20,15 @@ def read_table(path: Path | str, *, required: Any, optional: Any = (), **how: An
     return _read_roles(path, [layout], TextOptions(**how))[0]
 
 
-def read_labelled(
-    path: Path | str,
-    options: LabelledOptions,
-    remembered: Any = (),
-    known: Sequence[str] = (),
-    several: bool = False,
-) -> pd.DataFrame:
+def read_labelled(path: Path | str, options: LabelledOptions, model: Any = None) -> pd.DataFrame:
     """The columns id, text and label, then split (for training) and group if the file has them.
 
-    An id reads "row 7", or is a file's name within a folder. Labels are spelled as those `known`
-    to a model. The frame's `attrs` are what a model should remember of the file. If texts have
-    several labels, or a model expects `several`, the column labels holds them as tuples.
+    An id reads "row 7", or is a file's name within a folder. The frame's `attrs` are what a model
+    should remember of the file, and a `model` that does so gives the columns and the labels'
+    spelling. If texts have several labels, the column labels holds them as tuples.
     """
-    is_training, remembered = isinstance(options, TrainingOptions), dict(remembered)
+    remembered, known = (model.provenance.columns, model.labels) if model else ({}, ())
+    is_training = isinstance(options, TrainingOptions)
     given = {role: getattr(options, f"{role}_column", [""]) for role in ("split", "group")}
     named = [role for role, names in given.items() if names and any(names)]
     layouts = layouts_of(options, ["text", "label", *named], remembered)
@@ -48,8 +43,8 @@ def read_labelled(
     rows, width = _read_roles(path, layouts, options)
     separator = options.label_separator
     separator = remembered.get("label_separator") if separator is None else separator
-    cells = list(rows["label"].unique())
-    lists, several = label_lists(cells, separator, several=several or len(roles["label"]) > 1)
+    several = len(roles["label"]) > 1 or bool(model and model.several_labels)
+    lists, several = label_lists(cells := [*rows["label"].unique()], separator, several=several)
     spelling = _spellings((label for each in lists for label in each), known)
     labels = (sorted({spelling[label] for label in each} - {""}) for each in lists)
     chosen = dict(zip(cells, map(tuple if several else "".join, labels), strict=True))
@@ -62,9 +57,8 @@ def read_labelled(
         if is_training and not several:
             _check_learnable(rows["label"], separator)
     rows = rows.filter(["id", "text", "label", "split", "group"])
-    group = options.group_column or (["group"] if "group" in rows else [])
-    columns = {"text_column": roles["text"], "label_column": roles["label"], "group_column": group}
-    rows.attrs = {key: list(names) for key, names in columns.items() if names}
+    roles |= {role: names for role, names in more.items() if role in rows}
+    rows.attrs = {f"{role}_column": [*names] for role, names in roles.items() if role != "split"}
     rows.attrs |= {} if separator is None else {"label_separator": separator}
     rows.attrs["no_header"] = options.no_header
     if options.no_header:  # a file to be predicted may lack a label that came last

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from operator import itemgetter
 from typing import Any
 
 from ceclcnn.errors import CeclcnnError, located
@@ -35,25 +36,22 @@ def read_json(lines: Iterator[str], layouts: list[Layout]) -> Iterator[Table]:
             if not names:
                 names.extend(record)
                 wanted = [find_column(names, name) for name in fitting(names, layouts).names]
-            if list(record) == names:
-                yield number, record.values(), length
-                continue
-            for key in (names[place] for place in wanted if names[place] not in record):
-                with located(f"row {number}"):  # it may be spelled in another way
-                    record[key] = record.pop([*record][find_column([*record], key)])
-            names.extend([key for key in record if key not in names])
-            yield number, [record.get(name) for name in names], length
+            if list(record) != names:
+                for key in (names[place] for place in wanted if names[place] not in record):
+                    with located(f"row {number}"):  # it may be spelled in another way
+                        record[key] = record.pop([*record][find_column([*record], key)])
+                record = dict.fromkeys(names) | record
+                names[:] = record
+            yield number, record.values(), length
         names[:] = names or layouts[-1].names
 
     return batched(names, rows())
 
 
 def _records(lines: Iterator[str]) -> Iterator[tuple[int, Any, int]]:
-    is_first = True
-    for number, line in enumerate(lines, 1):
-        if not (text := line.strip().removeprefix("\ufeff")):
-            continue
-        if is_array := is_first and text[0] == "[":
+    texts = (line.strip().removeprefix("\ufeff") for line in lines)
+    for count, (number, text) in enumerate(filter(itemgetter(1), enumerate(texts, 1))):
+        if is_array := not count and text[0] == "[":
             text = "".join([text, "\n", *lines]).rstrip()
         if "\\u" in text:
             text = _SURROGATE.sub(lambda escape: escape[0] if escape[1] else "\ufffd", text)
@@ -69,4 +67,3 @@ def _records(lines: Iterator[str]) -> Iterator[tuple[int, Any, int]]:
             yield from ((at, record, end // len(value)) for at, record in enumerate(value, 1))
         else:
             yield number, value, end
-        is_first = False

@@ -1,9 +1,16 @@
+from types import SimpleNamespace
+
 import pytest
 
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.sources.user_file import UserFile
 from ceclcnn.table_options import LabelledOptions
 from ceclcnn.tables.labelled import read_labelled
+
+
+def model(columns=(), labels=()):
+    provenance = SimpleNamespace(columns=dict(columns))
+    return SimpleNamespace(provenance=provenance, labels=labels, several_labels=False)
 
 
 def test_split_and_group_columns_are_used_by_default(saved, labelled):
@@ -117,7 +124,7 @@ def test_a_label_keeps_the_spelling_that_was_written(saved, labelled):
 )
 def test_labels_are_spelled_as_a_model_knows_them(saved, known, expected):
     path = saved("a.csv", "text,label\n猫,テ\u3099\n犬,デ\n鮫,a\n")
-    assert list(read_labelled(path, LabelledOptions(), known=known)["label"]) == expected
+    assert list(read_labelled(path, LabelledOptions(), model(labels=known))["label"]) == expected
 
 
 @pytest.mark.parametrize(
@@ -133,7 +140,7 @@ def test_labels_are_spelled_as_a_model_knows_them(saved, known, expected):
 )
 def test_evaluation_reads_groups_only_if_asked_or_trained_so(saved, remembered, given, groups):
     path = saved("a.jsonl", '{"text": "猫", "label": "a", "group": [1, 2], "work": "w", "": 1}')
-    rows = read_labelled(path, LabelledOptions(group_column=given), remembered)
+    rows = read_labelled(path, LabelledOptions(group_column=given), model(remembered))
     assert list(rows.get("group", [])) == groups
 
 
