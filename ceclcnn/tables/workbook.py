@@ -122,10 +122,11 @@ def _rows(sheet: Any, stream: IO[bytes]) -> Iterator[list[Any]]:
         if number > MAX_SHEET_ROWS:
             raise CeclcnnError(f"it has rows past Excel's last, {MAX_SHEET_ROWS:,}; save it as CSV")
         cells = [Cell(c.value) if c.data_type == "e" else _shown(c.value, c) for c in row]
-        if any(c.value is None and c.data_type == "n" and c is not EMPTY_CELL for c in row):
-            for place, formula in enumerate(next(v for at, v in formulas() if at == number)):
-                if formula is not None and cells[place] is None and row[place].data_type == "n":
-                    cells[place] = Cell(str(getattr(formula, "text", formula)))
+        blanks = (c for c in row if c.value is None and c.data_type == "n" and c is not EMPTY_CELL)
+        if None in cells and (places := [cell.column - 1 for cell in blanks]):
+            written = next(found for at, found in formulas() if at == number)
+            for at in (at for at in places if written[at]):
+                cells[at] = Cell(str(getattr(written[at], "text", written[at])))
         while cells and cells[-1] is None:
             cells.pop()
         yield cells
@@ -143,7 +144,7 @@ def _merges(sheet: Any) -> Iterator[tuple[int, int, int]]:
 
 def _shown(value: Any, cell: Any = None) -> object:
     if type(value) is str:
-        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value) or None
+        return _ESCAPE.sub(lambda x: chr(int(x[1], 16)), value) if "_x" in value else value or None
     # The number 1 under the format 00 is the label 01. Nothing is ever rounded away.
     if type(value) in (int, float) and cell and _FIXED_DIGITS.fullmatch(code := cell.number_format):
         padded = f"{value:0{len(code)}.{len(code.partition('.')[2])}f}"

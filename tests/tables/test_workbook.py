@@ -49,6 +49,7 @@ def rewrite(path, part, old, new):
         ("01", "@", "01"),
         (True, "General", "TRUE"),
         (datetime.date(2020, 1, 2), "yyyy/m/d", "2020-01-02"),
+        (datetime.datetime(2020, 1, 2, 9, 30), 'yyyy"年"m"月"d"日"', "2020-01-02 09:30:00"),
         ("一_x000D_\n二", "General", "一\r\n二"),
     ],
 )
