@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import sys
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO
@@ -50,14 +51,18 @@ def decoder_of(encoding: str, errors: str = "strict") -> codecs.IncrementalDecod
         raise CeclcnnError(f"{encoding!r} is not an encoding; usual ones are {usual}") from None
 
 
+def standard_input() -> IO[bytes]:
+    """A terminal reports its end only once, so it is read at one go."""
+    return io.BytesIO(sys.stdin.buffer.read()) if sys.stdin.isatty() else sys.stdin.buffer
+
+
 def read_lines(stream: IO[bytes], encoding: str | None, *, japanese: bool = False) -> Iterator[str]:
     """The lines of `stream`, each with its own line end: CR, LF or both."""
-    blocks, decoder = _blocks(stream), decoder_of("ascii" if encoding is None else encoding)
-    unfinished, count = "", 0
-    for block in chain(blocks, [b""]):
+    decoder, unfinished, count = decoder_of("ascii" if encoding is None else encoding), "", 0
+    for block in chain(iter(lambda: stream.read(_BLOCK_BYTES), b""), [b""]):
         # ASCII reads the same in all our encodings, so the choice waits for bytes that differ.
         if encoding is None and not block.isascii():
-            block += next(blocks, b"")
+            block += stream.read(_BLOCK_BYTES)
             decoder = decoder_of(encoding := name_encoding(block, japanese=japanese))
         elif encoding is None and (b"\n\0" in block or b"\x1b$B" in block):
             raise CeclcnnError(f"it is not text, or is in utf_16_le or iso2022_jp; {_WAY_OUT}")
@@ -76,10 +81,3 @@ def read_lines(stream: IO[bytes], encoding: str | None, *, japanese: bool = Fals
             yield from lines
         if len(unfinished) > MAX_TEXT_CHARACTERS + 2:
             raise too_long(f"line {count + 1}")
-
-
-def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
-    # A terminal reports its end only once, so a short block is taken as the last.
-    while len(block := stream.read(_BLOCK_BYTES)) == _BLOCK_BYTES:
-        yield block
-    yield block

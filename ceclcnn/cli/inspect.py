@@ -1,6 +1,5 @@
 """`ceclcnn explain`, `neighbors` and `info`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -23,14 +22,14 @@ def explain(
     with command():
         from ceclcnn.analysis.explanation import explain
         from ceclcnn.cli.display import print_explanation
-        from ceclcnn.decoding import read_lines
+        from ceclcnn.decoding import read_lines, standard_input
         from ceclcnn.model import Model
         from ceclcnn.reports.page import render_explanation
 
         refuse_to_overwrite(output, model, unless=is_page)
         trained = Model.load(model)
         if text == "-":
-            text = "".join(read_lines(sys.stdin.buffer, encoding)).rstrip("\r\n")
+            text = "".join(read_lines(standard_input(), encoding)).rstrip("\r\n")
         explanation = explain(trained, text, label)
         if output:
             write_text(output, render_explanation(explanation))

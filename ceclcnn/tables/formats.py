@@ -5,7 +5,6 @@ import gzip
 import io
 import lzma
 import re
-import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -13,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from ceclcnn.decoding import read_lines
+from ceclcnn.decoding import read_lines, standard_input
 from ceclcnn.errors import CeclcnnError, listed, shown
 from ceclcnn.limits import HEADER_SEARCH_ROWS, MAX_UNPACKED_BYTES
 from ceclcnn.progress import log
@@ -38,7 +37,7 @@ def read_any(path: Path, layouts: list[Layout], options: TextOptions) -> Iterato
         yield from read_folder(path, options.encoding)
         return
     with ExitStack() as stack:
-        source: Any = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+        source: Any = standard_input() if str(path) == "-" else stack.enter_context(path.open("rb"))
         # Unlike a pipe's own, this reader's peek waits for its bytes.
         stack.callback((buffered := io.BufferedReader(source)).detach)
         stream, path = _unpacked(buffered, path)

@@ -29,6 +29,7 @@ from ceclcnn.tables.columns import Layout, find_header, missing_columns, numbere
 
 # East Asian editions of Excel have built-in dates, such as 2024年4月1日, that openpyxl lacks.
 openpyxl.styles.numbers.BUILTIN_FORMATS |= dict.fromkeys([*range(27, 37), *range(50, 59)], "y/m/d")
+warnings.filterwarnings("ignore", module="openpyxl")  # of styles and extensions that it passes over
 _STRICT = re.compile(rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/")
 _MERGE = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)")
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005F)_")
@@ -108,8 +109,7 @@ def _xlsx(stream: IO[bytes]) -> Sheets:
 
 
 def _load(stream: IO[bytes], *, results: bool) -> Any:
-    with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
+    book = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # some programs declare a smaller range than they fill
     return book
@@ -137,7 +137,7 @@ def _merges(sheet: Any) -> Iterator[tuple[int, int, int]]:
     source, rest = sheet._get_source(), b""
     while block := source.read(1 << 20):
         tags, _, rest = (rest[-1000:] + block).rpartition(b">")
-        for reference in _MERGE.findall(tags):
+        for reference in _MERGE.findall(tags) if b"mergeCell" in tags else ():
             left, top, _, bottom = openpyxl.utils.range_boundaries(reference.decode())
             yield top, left - 1, bottom
 

@@ -52,6 +52,19 @@ def test_standard_input_streams_and_stays_open(monkeypatch):
     assert content.tell() < 4_000_000
 
 
+def test_a_terminal_is_read_only_once(monkeypatch):
+    class Terminal(io.BytesIO):
+        def isatty(self):
+            return True
+
+        def read(self):
+            self.read = self.readinto = lambda *_: pytest.fail("it would wait for a second Ctrl-D")
+            return "猫\n".encode()
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Terminal()))
+    assert texts("-") == ["猫"]
+
+
 def test_a_piped_table_is_answered_without_heavy_imports():
     script = """
 import sys
