@@ -72,6 +72,8 @@ class Examples:
         return replace(self[owners], texts=windows)
 
     def pieces(self, longest: int) -> "Examples":
+        if self.texts.lengths.max(initial=0) <= longest:
+            return self  # a copy of millions of titles' columns outweighs their text
         pieces, owners = self.texts.pieces(longest)
         return replace(self[owners], texts=pieces)
 
