@@ -81,9 +81,13 @@ def write_table(parts: Iterable[Any], path: Path | None, *, jsonl: bool = False)
 def write_csv(parts: Iterable[Any], stream: IO[bytes], delimiter: str = ",") -> None:
     """One header, then every part's rows. A cell that would be a formula gets a leading '."""
     for count, part in enumerate(_alike(parts)):
-        header = [] if count else [_csv_cells([*part])]
-        rows = chain(header, zip(*map(_csv_cells, part.values()), strict=True), [()])
-        stream.write("\n".join(map(delimiter.join, rows)).encode())
+        columns = list(map(_csv_cells, part.values()))
+        # One join of all the cells and separators is quicker than a join for each row.
+        pieces = (["", delimiter] * (len(part) - 1) + ["", "\n"]) * len(columns[0])
+        for place, cells in enumerate(columns):
+            pieces[2 * place :: 2 * len(part)] = cells
+        header = "" if count else delimiter.join(_csv_cells([*part])) + "\n"
+        stream.write((header + "".join(pieces)).encode())
 
 
 def unguarded(cell: str) -> str:
