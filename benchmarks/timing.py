@@ -34,17 +34,17 @@ class Process:
     cpu_seconds: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
+        return f"{self.seconds:.{1 if self.seconds >= 2 else 2}f} s, {self.megabytes:,.0f} MB"
 
     @property
     def figures(self) -> dict[str, float]:
         return json.loads(self.last_line)
 
 
-def measured(*command: str | Path, folder: Path = ROOT) -> Process:
+def measured(*command: str | Path, folder: Path = ROOT, **variables: str) -> Process:
     """Run a command of this environment in a process of its own, for its time and peak memory."""
     program = Path(sys.executable).with_name(str(command[0]))
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)} | variables
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         child = subprocess.Popen(

@@ -8,7 +8,6 @@ from ruamel.yaml import YAML
 
 from benchmarks.timing import ROOT, Process, measured, module
 
-CORPORA = ("titles-1x", "titles-10x", "works-1x", "works-10x")
 _yaml = YAML(typ="safe")
 STAGES = _yaml.load(ROOT / "dvc.yaml")["stages"]
 
@@ -20,7 +19,11 @@ class Workspace:
     @cached_property
     def inputs(self) -> Path:
         module("benchmarks.inputs", self.folder / "data/own")
-        return self.folder / "data/own"
+        inputs = self.folder / "data/own"
+        # Loops are compiled on their first use, which is timed by itself.
+        (inputs / "warm.csv").write_text("text,label\n" + "猫の,0\n犬の,1\n", encoding="utf-8")
+        measured("ceclcnn", "train", "warm.csv", "-o", "warm.model", "--epochs", "1", folder=inputs)
+        return inputs
 
     def corpus(self, name: str) -> Path:
         self.run("ingest", name)
@@ -31,10 +34,10 @@ class Workspace:
             self.run(stage, name)
         return self.folder / f"data/{name}/trained.model"
 
-    def train_papers_model(self, name: str) -> Process:
-        files = self.corpus(name), self.model(name).with_name("atlas.parquet"), "paper.model"
-        self._write_params(name)
-        return module("stages.train", *files, "--set", "model=ceclcnn", folder=self.folder)
+    def baseline(self, name: str) -> Path:
+        for stage in ("ingest", "baseline"):
+            self.run(stage, name)
+        return self.folder / f"data/{name}/baseline.model"
 
     def _run(self, stage: str, name: str) -> Process:
         """The stage's command from dvc.yaml, on the corpus `name`, training for one epoch."""
