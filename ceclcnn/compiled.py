@@ -51,13 +51,16 @@ It counts no references to its arrays, for which threads would otherwise wait on
 """
 
 
-def in_parallel(work: Callable[[Spans], Result], texts: Spans) -> list[Result]:
-    """The results of `work` on blocks of whole texts, in order."""
-    if len(texts) == 1 or (size := texts.size + len(texts)) < 2 * _FEWEST_CHARACTERS:
+def in_parallel(work: Callable[[Spans], Result], texts: Spans, overhead: int = 1) -> list[Result]:
+    """The results of `work` on blocks of whole texts, in order.
+
+    Each text costs as much as `overhead` characters more than it has.
+    """
+    if len(texts) == 1 or (size := texts.size + overhead * len(texts)) < 2 * _FEWEST_CHARACTERS:
         return [work(texts)]
     threads = thread_count()
     share = min(max(size // (threads * _BLOCKS_A_THREAD), _FEWEST_CHARACTERS), _MOST_CHARACTERS)
-    blocks = [texts[block] for block in texts.blocks(share)]
+    blocks = [texts[block] for block in texts.blocks(share, overhead=overhead)]
     if min(threads, len(blocks)) == 1:
         return list(map(work, blocks))
     with ThreadPoolExecutor(threads) as pool:

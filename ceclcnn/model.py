@@ -198,7 +198,7 @@ class Model:
             model = cls._restore(migrated(version, State(header, arrays)), version)
         except CeclcnnError:
             raise
-        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        except (LookupError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(path) from error
         model.run_on(device or model.default_device)
         return model

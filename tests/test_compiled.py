@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ceclcnn.compiled import in_parallel
+from ceclcnn.compiled import compiled, in_parallel
 from ceclcnn.spans import Spans
 
 LOOP = """
@@ -31,6 +31,10 @@ def test_a_loop_is_compiled_again_only_when_what_it_calls_has_changed(tmp_path, 
         return subprocess.check_output([sys.executable, tmp_path / "loop.py"], text=True).split()
 
     assert [run(2), run(2), run(5)] == [["6", "0"], ["6", "1"], ["15", "0"]]
+
+
+def test_a_loop_runs_where_no_cache_can_be_written():
+    assert compiled(eval("lambda n: 2 * n"))(3) == 6  # it has no file to keep a cache beside
 
 
 def test_threads_give_every_text_once_and_in_order(monkeypatch):

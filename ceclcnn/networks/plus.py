@@ -11,13 +11,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ceclcnn.character_table import Arrays, CharacterTable
-from ceclcnn.compiled import compiled, in_parallel, reordering, step
+from ceclcnn.compiled import compiled, in_parallel, step
+from ceclcnn.linear import ROWS_A_PASS, linear, multiply
 from ceclcnn.networks.architecture import Architecture
 from ceclcnn.spans import Spans, mean_by_owner
 
 _EPSILON = np.float32(1e-5)  # PyTorch's, in both kinds of normalisation
 _GLYPHS_A_PASS = 256
-_ROWS_A_PASS = 16  # their inputs stay in the cache while the weights go by
+_CLASSES_A_CHARACTER = 3  # their outputs take about as long as a character does
 
 
 class PlusNetwork:
@@ -31,6 +32,7 @@ class PlusNetwork:
         shapes = width, *(each.shape for each in self._output)
         if shapes != (3, (architecture.classes, 2 * maps), (architecture.classes,)):
             raise ValueError("the head's weights do not fit together")
+        self._overhead = 1 + architecture.classes // _CLASSES_A_CHARACTER
         edge = self._terms_of(self._weights["head.edge"])
         self._terms = CharacterTable(np.empty(0, int), edge, expected=architecture.characters)
 
@@ -50,18 +52,18 @@ class PlusNetwork:
             texts.symbols, lambda new: self._terms_of(codes_of(new))
         )
         pieces, owners = Spans(rows, texts.starts, texts.lengths).pieces(self._chunk)
-        logits = in_parallel(partial(self._logits, terms), pieces)
+        logits = in_parallel(partial(self._logits, terms), pieces, overhead=self._overhead)
         return mean_by_owner(np.concatenate(logits), owners)
 
     def _logits(self, terms: np.ndarray, pieces: Spans) -> np.ndarray:
         weight, bias = self._output
         logits = np.empty((len(pieces), len(bias)), dtype=np.float32)
-        pooled = np.empty((_ROWS_A_PASS, weight.shape[1]), dtype=np.float32)
+        pooled = np.empty((ROWS_A_PASS, weight.shape[1]), dtype=np.float32)
         _read(pieces.arrays(), terms, weight, bias, pooled, logits)
         return logits
 
     def _terms_of(self, codes: np.ndarray) -> Arrays:
-        return [_linear(codes, *self._first).reshape(len(codes), 3, -1)]
+        return [linear(codes, *self._first).reshape(len(codes), 3, -1)]
 
     def _encode(self, images: np.ndarray) -> np.ndarray:
         maps = images[..., None] / np.float32(255)
@@ -74,53 +76,19 @@ class PlusNetwork:
             patches = sliding_window_view(maps, kernel.shape[2:], axis=(1, 2))[
                 :, ::stride, ::stride
             ]
-            sums = _linear(
+            sums = linear(
                 patches.reshape(-1, kernel[0].size), kernel.reshape(len(kernel), -1), -mean
             )
             maps = np.maximum(0, sums * (scale / np.sqrt(variance + _EPSILON)) + shift)
             maps = maps.reshape(*patches.shape[:3], -1)
         flat = maps.transpose(0, 3, 1, 2).reshape(len(maps), -1)
-        codes = _linear(flat, *self._layer("encoder.layers.10"))
+        codes = linear(flat, *self._layer("encoder.layers.10"))
         codes -= codes.mean(axis=1, keepdims=True)
         scale, shift = self._layer("encoder.layers.11")
         return codes / np.sqrt(codes.var(axis=1, keepdims=True) + _EPSILON) * scale + shift
 
     def _layer(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
-
-
-def _linear(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    if weight.shape != (len(bias), inputs.shape[1]):
-        raise ValueError("a layer's weights do not fit its inputs")
-    outputs = np.empty((len(inputs), len(bias)), dtype=np.float32)
-    inputs = np.require(inputs, np.float32, ["C", "W"])
-    _multiply(inputs, np.ascontiguousarray(weight), bias, outputs)
-    return outputs
-
-
-@reordering
-def _multiply(inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray, out: np.ndarray) -> None:
-    """`inputs @ weight.T + bias`, for the rows of `out`. BLAS would round by a row's place.
-
-    Four rows meet two outputs at a time. Where they run out, the last is simply done again.
-    """
-    rows, outputs = out.shape
-    for first in range(0, rows, _ROWS_A_PASS):
-        for x in range(0, outputs, 2):
-            y = min(x + 1, outputs - 1)
-            for a in range(first, min(rows, first + _ROWS_A_PASS), 4):
-                b, c, d = min(a + 1, rows - 1), min(a + 2, rows - 1), min(a + 3, rows - 1)
-                ax = bx = cx = dx = ay = by = cy = dy = np.float32(0)
-                for k in range(weight.shape[1]):
-                    ax, ay = ax + inputs[a, k] * weight[x, k], ay + inputs[a, k] * weight[y, k]
-                    bx, by = bx + inputs[b, k] * weight[x, k], by + inputs[b, k] * weight[y, k]
-                    cx, cy = cx + inputs[c, k] * weight[x, k], cy + inputs[c, k] * weight[y, k]
-                    dx, dy = dx + inputs[d, k] * weight[x, k], dy + inputs[d, k] * weight[y, k]
-                out[a, x], out[b, x], out[c, x], out[d, x] = ax, bx, cx, dx
-                out[a, y], out[b, y], out[c, y], out[d, y] = ay, by, cy, dy
-    for row in range(rows):
-        for output in range(outputs):
-            out[row, output] += bias[output]
 
 
 @compiled
@@ -137,7 +105,7 @@ def _read(
         stop = min(first + len(pooled), len(starts))
         for text in range(first, stop):
             _pool(rows, starts[text], lengths[text], terms, pooled[text - first])
-        _multiply(pooled, weight, bias, logits[first:stop])
+        multiply(pooled, weight, bias, logits[first:stop])
 
 
 @step

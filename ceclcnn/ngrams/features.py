@@ -35,6 +35,10 @@ class Features:
     norm_power: float = 1.0
     """A row is divided by this power of its Euclidean length."""
 
+    def __post_init__(self) -> None:
+        if sum(map(len, self.vocabulary)) != len(self.scales):
+            raise ValueError("every n-gram needs a scale")
+
     @classmethod
     def unscaled(cls, vocabulary: list[np.ndarray]) -> "Features":
         return cls(vocabulary, np.ones(sum(map(len, vocabulary)), dtype=np.float32))
@@ -64,8 +68,6 @@ class Features:
 
     @cached_property
     def indexes(self) -> tuple[Index, ...]:
-        if sum(map(len, self.vocabulary)) != len(self.scales):
-            raise ValueError("every n-gram needs a scale")
         return tuple(map(index_of, self.vocabulary))
 
 

@@ -40,6 +40,10 @@ class NetworkTerm(Term):
         self._compiled = PlusNetwork(self.architecture, self.weights) if is_compiled else None
         self._device = "cpu"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy starts on the CPU, and needs PyTorch no sooner than a loaded term does."""
+        return type(self), (self.architecture, self.weights, self.alphabet, self.codes, self.fonts)
+
     @classmethod
     def of(
         cls, network: "Network", alphabet: np.ndarray, codes: "Tensor", fonts: list[Font]

@@ -19,7 +19,7 @@ class NgramsTerm(Term):
     kind = "ngrams"
     features: Features
     weights: np.ndarray
-    """(features, classes). They are saved, and best held, in half precision."""
+    """(features, classes). They are saved in half precision, and stay so when loaded."""
     bias: np.ndarray
     longest_piece: int
     """A longer text is cut into equal pieces, and their scores are averaged."""
@@ -33,12 +33,14 @@ class NgramsTerm(Term):
         return mean_by_owner(np.concatenate(in_parallel(self._margins, pieces)), owners) + self.bias
 
     def _margins(self, pieces: Spans) -> np.ndarray:
-        return _product(self.features.rows(pieces), self._halves)
+        return _product(self.features.rows(pieces), self._compiled_weights)
 
     @cached_property
-    def _halves(self) -> np.ndarray:
-        """The weights' bits, since Numba has no half precision."""
-        return np.ascontiguousarray(self.weights, dtype=np.float16).view(np.int16)
+    def _compiled_weights(self) -> np.ndarray:
+        """Numba has no half precision, so such weights go to it as their bits."""
+        if self.weights.dtype == np.float16:
+            return self.weights.view(np.int16)
+        return np.ascontiguousarray(self.weights, dtype=np.float32)
 
     def attribute(self, text: Spans, direction: np.ndarray) -> np.ndarray:
         """Each character's part in `(scores - bias) @ direction`; the parts add up to it."""
@@ -77,22 +79,24 @@ class NgramsTerm(Term):
 
 
 @compiled
-def _product(rows: Rows, halves: np.ndarray) -> np.ndarray:
+def _product(rows: Rows, weights: np.ndarray) -> np.ndarray:
     values, columns, edges = rows
-    margins = np.empty((len(edges) - 1, halves.shape[1]), np.float32)
+    margins = np.empty((len(edges) - 1, weights.shape[1]), np.float32)
     for row in range(len(margins)):
         for label in range(margins.shape[1]):
             margins[row, label] = 0
         for entry in range(edges[row], edges[row + 1]):
-            prefetch(halves, columns[min(entry + AHEAD, len(columns) - 1)])
+            prefetch(weights, columns[min(entry + AHEAD, len(columns) - 1)])
             value, column = values[entry], np.uint32(columns[entry])
             for label in range(margins.shape[1]):
-                margins[row, label] += value * _single(halves[column, label])
+                margins[row, label] += value * _single(weights[column, label])
     return margins
 
 
 @step
-def _single(half: np.int16) -> np.float32:
-    """Moved to a float32's places, a half's bits give its value but for the exponent's bias."""
-    bits = np.int32(np.int32(half) << 13 & np.int32(-0x70002000))
+def _single(weight: np.int16 | np.float32) -> np.float32:
+    if isinstance(weight, np.float32):
+        return weight
+    # Moved to a float32's places, a half's bits give its value but for the exponent's bias.
+    bits = np.int32(np.int32(weight) << 13 & np.int32(-0x70002000))
     return bits.view(np.float32) * np.float32(2.0**112)

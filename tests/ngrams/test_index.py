@@ -17,5 +17,6 @@ def test_every_weight_in_half_precision_keeps_its_value():
     weights = np.arange(2**16, dtype=np.uint16).view(np.float16)
     weights = weights[np.isfinite(weights)][None]
     features = Features([np.array([ord("猫")]), *np.empty((2, 0), int)], np.ones(1, "f4"))
-    term = NgramsTerm(features, weights, np.zeros(weights.size), 9)
-    assert np.array_equal(term.scores(Spans.of(["猫"])), weights)
+    for held in weights, weights.astype(np.float32):
+        term = NgramsTerm(features, held, np.zeros(weights.size), 9)
+        assert np.array_equal(term.scores(Spans.of(["猫"])), weights)
