@@ -33,7 +33,7 @@ def locate_header(head: list[str], layouts: list[Layout], delimiters: str) -> He
     """The first row of `head` that names the wanted columns, under any delimiter."""
     found = []
     for delimiter, spaced in product(delimiters, (False, True)):
-        reader = _reader(head, delimiter, spaced=spaced, strict=False)
+        reader = _reader(head, delimiter, skipinitialspace=spaced)
         rows = [(cells, reader.line_num) for cells in reader]
         if (position := find_header([cells for cells, _ in rows], layouts)) is not None:
             (names, lines), titles = rows[position], sum(any(row) for row, _ in rows[:position])
@@ -47,18 +47,20 @@ def read_delimited(
 ) -> Iterator[Table]:
     """`head` is a copy of the first few of `lines`."""
     header = locate_header(head, layouts, delimiters) or _no_header(head, layouts, delimiters)
-    lines, width = islice(lines, header.lines, None), len(header.names)
-    if header.delimiter != "\t" or format == "tsv-quoted":
-        records = _reader(lines, header.delimiter, spaced=header.spaced)
+    lines = islice(lines, header.lines, None)
+    if format == "tsv-unquoted":
+        records = _reader(lines, header.delimiter, quoting=csv.QUOTE_NONE)
+    elif header.delimiter == "\t" and format != "tsv-quoted":
+        records = _tabbed(lines, len(header.names))
     else:
-        records = map(_split, lines) if format == "tsv-unquoted" else _tabbed(lines, width)
+        records = _reader(lines, header.delimiter, strict=True, skipinitialspace=header.spaced)
     return batched(header.names, _rows(records, header), header.title_rows)
 
 
 def _no_header(head: list[str], layouts: list[Layout], delimiters: str) -> Header:
     """The delimiter is a TSV's tab, or else the one that gives the most rows of one width."""
-    readings = {mark: list(filter(any, _reader(head, mark, strict=False))) for mark in delimiters}
-    readings["\t"] = list(filter(any, map(_split, head)))
+    readings = {mark: list(filter(any, _reader(head, mark))) for mark in delimiters}
+    readings["\t"] = list(filter(any, _reader(head, "\t", quoting=csv.QUOTE_NONE)))
 
     def regularity(delimiter: str) -> tuple[int, int]:
         widths = Counter(len(row) for row in readings[delimiter] if len(row) > 1)
@@ -70,13 +72,9 @@ def _no_header(head: list[str], layouts: list[Layout], delimiters: str) -> Heade
     return Header(numbered(regularity(delimiter)[1]), delimiter)
 
 
-def _reader(lines: Iterable[str], mark: str, *, spaced: bool = False, strict: bool = True) -> Any:
+def _reader(lines: Iterable[str], delimiter: str, **dialect: Any) -> Any:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS))
-    return csv.reader(lines, delimiter=mark, skipinitialspace=spaced, strict=strict)
-
-
-def _split(line: str) -> list[str]:
-    return line.rstrip("\r\n").split("\t")
+    return csv.reader(lines, delimiter=delimiter, **dialect)
 
 
 def _tabbed(lines: Iterator[str], width: int) -> Iterator[list[str]]:
@@ -97,7 +95,7 @@ def _tabbed(lines: Iterator[str], width: int) -> Iterator[list[str]]:
         if '"' in line and (line[0] == '"' or '\t"' in line):
             (lines, ahead), taken = tee(lines), list[str]()
             try:
-                quoted = next(_reader(noted(chain([line], ahead), taken), "\t"))
+                quoted = next(_reader(noted(chain([line], ahead), taken), "\t", strict=True))
             except csv.Error as error:
                 if "field limit" in str(error):
                     raise

@@ -54,9 +54,8 @@ def write_table(parts: Iterable[Any], path: Path | None, *, jsonl: bool = False)
     if suffix in _UNWRITTEN:
         raise CeclcnnError(f"results go to .csv, .tsv, .xlsx, .parquet or .json(l), not {suffix}")
     with ExitStack() as stack:
-        stream: IO[bytes] = sys.stdout.buffer
-        if path:
-            stream = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
+        scratch = path and stack.enter_context(replacing(path))
+        stream = stack.enter_context(scratch.open("wb")) if scratch else sys.stdout.buffer
         if suffix in (".jsonl", ".ndjson"):
             stream.writelines(_json_lines(parts))
         elif suffix == ".json":
