@@ -6,7 +6,9 @@ its threading layers fail either in a forked worker or when two threads call the
 
 import hashlib
 import inspect
+import math
 import os
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -25,7 +27,8 @@ Result = TypeVar("Result")
 
 # A smaller block is not worth a thread, and a larger one's arrays would leave the cache.
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 2048, 32_768
-_BLOCKS_A_THREAD = 4
+_BLOCKS_A_THREAD = 2
+_this_thread = threading.local()
 
 
 def compiled(function: Any, *, reordered: bool = False) -> Any:
@@ -54,17 +57,25 @@ It counts no references to its arrays, for which threads would otherwise wait on
 def in_parallel(work: Callable[[Spans], Result], texts: Spans, overhead: int = 1) -> list[Result]:
     """The results of `work` on blocks of whole texts, in order.
 
-    Each text costs as much as `overhead` characters more than it has.
+    Each text costs as much as `overhead` characters more than it has. Work that is already on
+    one of several threads starts no more.
     """
     if len(texts) == 1 or (size := texts.size + overhead * len(texts)) < 2 * _FEWEST_CHARACTERS:
         return [work(texts)]
-    threads = thread_count()
-    share = min(max(size // (threads * _BLOCKS_A_THREAD), _FEWEST_CHARACTERS), _MOST_CHARACTERS)
-    blocks = [texts[block] for block in texts.blocks(share, overhead=overhead)]
+    threads = 1 if hasattr(_this_thread, "is_worker") else thread_count()
+    parts = 1 if threads == 1 else min(threads * _BLOCKS_A_THREAD, size // _FEWEST_CHARACTERS)
+    parts = max(parts, math.ceil(size / _MOST_CHARACTERS))
+    if parts == 1:
+        return [work(texts)]
+    blocks = [texts[block] for block in texts.blocks(size // parts + 1, overhead=overhead)]
     if min(threads, len(blocks)) == 1:
         return list(map(work, blocks))
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads, initializer=_become_worker) as pool:
         return list(pool.map(work, blocks))
+
+
+def _become_worker() -> None:
+    _this_thread.is_worker = True
 
 
 def thread_count() -> int:

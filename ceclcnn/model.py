@@ -11,6 +11,7 @@ import numpy as np
 
 from ceclcnn.calibration import Acceptance, Calibration
 from ceclcnn.cascade import Cascade
+from ceclcnn.compiled import in_parallel
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.modelfile import damaged, read_model_file, write_model_file
 from ceclcnn.reading.reading import Reading
@@ -27,6 +28,8 @@ from ceclcnn.terms.term import (
     within,
 )
 from ceclcnn.text import normalised_spans
+
+_CLASSES_A_CHARACTER = 3  # scoring them for a text takes about as long as a character does
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,8 +135,16 @@ class Model:
         return probabilities
 
     def probability_blocks(self, texts: Spans) -> Iterator[tuple[slice, np.ndarray]]:
+        overhead = 1 + len(self.classes) // _CLASSES_A_CHARACTER
         for block in texts.scoring_blocks(len(self.classes)):
-            yield block, self.rule.probabilities(self.logits(texts[block]))
+            if len(own := texts[block]) > 1 and all(term.is_compiled for term, _ in self.terms):
+                # Each thread takes its texts through every step. Otherwise the steps share out.
+                yield block, np.concatenate(in_parallel(self._probabilities, own, overhead))
+            else:
+                yield block, self._probabilities(own)
+
+    def _probabilities(self, texts: Spans) -> np.ndarray:
+        return self.rule.probabilities(self.logits(texts))
 
     def answers(self, texts: Spans) -> tuple[np.ndarray, np.ndarray]:
         """The rule's answer for each text, and the probability that it is right."""

@@ -18,7 +18,6 @@ from ceclcnn.spans import Spans, mean_by_owner
 
 _EPSILON = np.float32(1e-5)  # PyTorch's, in both kinds of normalisation
 _GLYPHS_A_PASS = 256
-_CLASSES_A_CHARACTER = 3  # their outputs take about as long as a character does
 
 
 class PlusNetwork:
@@ -32,7 +31,6 @@ class PlusNetwork:
         shapes = width, *(each.shape for each in self._output)
         if shapes != (3, (architecture.classes, 2 * maps), (architecture.classes,)):
             raise ValueError("the head's weights do not fit together")
-        self._overhead = 1 + architecture.classes // _CLASSES_A_CHARACTER
         edge = self._terms_of(self._weights["head.edge"])
         self._terms = CharacterTable(np.empty(0, int), edge, expected=architecture.characters)
 
@@ -52,7 +50,7 @@ class PlusNetwork:
             texts.symbols, lambda new: self._terms_of(codes_of(new))
         )
         pieces, owners = Spans(rows, texts.starts, texts.lengths).pieces(self._chunk)
-        logits = in_parallel(partial(self._logits, terms), pieces, overhead=self._overhead)
+        logits = in_parallel(partial(self._logits, terms), pieces)
         return mean_by_owner(np.concatenate(logits), owners)
 
     def _logits(self, terms: np.ndarray, pieces: Spans) -> np.ndarray:

@@ -53,9 +53,12 @@ def place_of(keys: np.ndarray, slots: np.ndarray, key: int) -> int:
 def find_ngrams(index: Index, line: np.ndarray, size: int, places: np.ndarray) -> None:
     """The place of the n-gram that starts at each position of `line`, or -1."""
     (keys, slots), count = index, len(line) - size + 1
+    low = len(slots) - 1
     for start in range(count):
-        if start + AHEAD < count:
-            prefetch(slots, _mixed(_key_at(line, start + AHEAD, size)) & len(slots) - 1)
+        if start + 2 * AHEAD < count:  # first the slot is fetched, and then the key that it names
+            prefetch(slots, _mixed(_key_at(line, start + 2 * AHEAD, size)) & low)
+            entry = slots[np.uint64(_mixed(_key_at(line, start + AHEAD, size)) & low)]
+            prefetch(keys, (entry & low) - 1)
         places[start] = place_of(keys, slots, _key_at(line, start, size))
     for start in range(max(count, 0), len(line)):
         places[start] = -1

@@ -63,7 +63,7 @@ def _correct(
 ) -> None:
     """The `texts` follow one another, and each of their symbols has one of the `rows`."""
     symbols, first, line = texts[0], texts[1][0], marked_line(texts)
-    size = len(line)
+    size, pair_bits = len(line), table.pair_bits
     pairs, triples = np.empty(size, np.int32), np.empty(size, np.int32)
     find_ngrams(table.places, line, 2, pairs)
     find_ngrams(table.places, line, 3, triples)
@@ -86,11 +86,15 @@ def _correct(
                     (triples[place - 2] >= 0) + (triples[place - 1] >= 0) + (triples[place] >= 0)
                 )
                 support = _supported(around, pairs[place - 1] >= 0, pairs[place] >= 0, known)
-            if support + _LEAST_SUPPORT_GAINED <= _MOST_SUPPORT:
-                row = rows[character]
-                gains[place], best[place] = _best_change(
-                    table, around, line[place], support, nearest[row], likeness[row], margin
-                )
+            needed, row = support + _LEAST_SUPPORT_GAINED, rows[character]
+            ranks = _hopeful(pair_bits, around, needed, nearest, likeness, row)
+            for rank in range(nearest.shape[1] if ranks else 0):
+                other = nearest[row, rank]
+                if ranks >> rank & 1 and _support(table, around, other) >= needed:
+                    odds = _fit(table, around, other) / _fit(table, around, line[place])
+                    gain = np.log(odds) - _COST_OF_UNLIKENESS * (1 - likeness[row, rank]) - margin
+                    if gain > 0 and gain >= gains[place]:
+                        gains[place], best[place] = gain, other
         # Make the best change at each place, unless a neighbour has a better.
         character, changes = first - 1, 0
         for place in range(1, size - 1):
@@ -111,30 +115,26 @@ def _is_near_change(changed_in: np.ndarray, place: int, turn: int) -> bool:
 
 
 @step
-def _best_change(
-    table: CountTable,
+def _hopeful(
+    pair_bits: np.ndarray,
     around: Around,
-    written: int,
-    support: int,
-    others: np.ndarray,
+    needed: int,
+    nearest: np.ndarray,
     likeness: np.ndarray,
-    margin: float,
-) -> tuple[float, int]:
-    """The log-odds that it gains, and the look-alike; or 0 and the `written` character."""
-    most, best, needed = 0.0, written, support + _LEAST_SUPPORT_GAINED
-    for rank in range(len(others)):
-        other = others[rank]
-        # Nearly all look-alikes would fall short even if every triple of their pairs were known.
-        left = may_be_known(table.pair_bits, around[1], other)
-        right = may_be_known(table.pair_bits, other, around[2])
+    row: int,
+) -> int:
+    """A bit for each look-alike that might have the `needed` support.
+
+    Nearly all would fall short even if every triple of their pairs were known.
+    """
+    ranks = 0
+    for rank in range(nearest.shape[1] if needed <= _MOST_SUPPORT else 0):
+        left = may_be_known(pair_bits, around[1], nearest[row, rank])
+        right = may_be_known(pair_bits, nearest[row, rank], around[2])
         hope = _supported(around, left, right, left + right + (left & right))
-        is_alike = likeness[rank] >= np.float32(_LEAST_LIKENESS)
-        if is_alike & (hope >= needed) and _support(table, around, other) >= needed:
-            odds = _fit(table, around, other) / _fit(table, around, written)
-            gain = np.log(odds) - _COST_OF_UNLIKENESS * (1 - likeness[rank]) - margin
-            if gain > 0 and gain >= most:
-                most, best = gain, other
-    return most, best
+        is_alike = likeness[row, rank] >= np.float32(_LEAST_LIKENESS)
+        ranks |= (is_alike & (hope >= needed)) << rank
+    return ranks
 
 
 @step

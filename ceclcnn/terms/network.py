@@ -95,6 +95,10 @@ class NetworkTerm(Term):
         self._device = device
 
     @property
+    def is_compiled(self) -> bool:
+        return self._running is self._compiled
+
+    @property
     def code_space(self) -> Self:
         return self
 

@@ -17,6 +17,7 @@ from ceclcnn.terms.term import State, Term
 @dataclass(frozen=True)
 class NgramsTerm(Term):
     kind = "ngrams"
+    is_compiled = True
     features: Features
     weights: np.ndarray
     """(features, classes). They are saved in half precision, and stay so when loaded."""

@@ -59,6 +59,11 @@ class Term(ABC):
         """Move to "auto", "cpu" or "cuda", if the term can use a GPU."""
 
     @property
+    def is_compiled(self) -> bool:
+        """Whether it scores in compiled loops. PyTorch, by contrast, has threads of its own."""
+        return False
+
+    @property
     def code_space(self) -> CodeSpace | None:
         return None
 
