@@ -91,19 +91,26 @@ class RegressionRecipe:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TuningRecipe:
+    frozen_height: float
+    """The token table and the layers up to here stay as they are."""
+    batch_size: int
+    learning_rate: float = 1e-4
+    head_learning_rate: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class PretrainedRecipe(TermRecipe):
-    """An encoder cut at `height`, and tuned under a linear head above `frozen_height`."""
+    """An encoder cut at `height`, and tuned under a linear head."""
 
     kind = "pretrained"
     height: float
-    frozen_height: float
     epoch_budget: int
     """The epochs are this over the square root of the number of pieces, and at least 2."""
     most_epochs: int
     many_pieces: int
-    """Fewer are tuned on in smaller batches, at `few_learning_rate`."""
-    learning_rate: float
-    few_learning_rate: float
+    with_few: TuningRecipe
+    with_many: TuningRecipe
     head_weight: float
     """The head's prior weight."""
     regressions: tuple[RegressionRecipe, ...]
@@ -195,12 +202,12 @@ _PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=7, cross_validates=True, 
 _SVM = NgramsRecipe(naive_bayes=False, prior_weight=3.0)
 _PRETRAINED = PretrainedRecipe(
     height=10 / 12,  # the top layers serve the encoder's own task, and other classes less well
-    frozen_height=4 / 12,
-    epoch_budget=140,
-    most_epochs=6,
+    epoch_budget=160,
+    most_epochs=14,
     many_pieces=1000,
-    learning_rate=1.5e-4,
-    few_learning_rate=7e-5,
+    # A quick head fits a few rows by itself, and leaves the encoder nothing to learn.
+    with_few=TuningRecipe(frozen_height=2 / 12, batch_size=16, head_learning_rate=5e-4),
+    with_many=TuningRecipe(frozen_height=1 / 12, batch_size=32, head_learning_rate=2e-3),
     head_weight=0.2,
     regressions=(
         RegressionRecipe(
@@ -211,13 +218,13 @@ _PRETRAINED = PretrainedRecipe(
 )
 _MAX_TERMS = (
     replace(_PLUS_NETWORK, prior_weight=0.15),
-    replace(_PLUS_NGRAMS, prior_weight=0.7),
+    replace(_PLUS_NGRAMS, prior_weight=0.45),
     _PRETRAINED,
 )
 
 RECIPES = {
     "ceclcnn-plus": _PLUS,
-    "ceclcnn-max": replace(_PLUS, terms=_MAX_TERMS, revision=5),
+    "ceclcnn-max": replace(_PLUS, terms=_MAX_TERMS, revision=6),
     "ceclcnn": Recipe((_PAPER,), revision=3),
     "ngram-svm": Recipe((_SVM,), revision=5, cross_validates=True),
     "ngram-plus": Recipe((_PLUS_NGRAMS,), revision=4, cross_validates=True),

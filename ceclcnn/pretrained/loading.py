@@ -141,7 +141,12 @@ def _built(transformers: Any, config: Config) -> Any:
 def _network(transformers: Any, config: Any, folder: Path | None, **options: Any) -> nn.Module:
     with seeded(0):  # a missing pooler, which is never read, is drawn at random
         network, report = transformers.MODEL_MAPPING[type(config)].from_pretrained(
-            folder, config=config, dtype=torch.float32, output_loading_info=True, **options
+            folder,
+            config=config,
+            dtype=torch.float32,
+            use_kernels=False,  # or on a GPU it would download code for some layers, and run it
+            output_loading_info=True,
+            **options,
         )
     if missing := [key for key in report["missing_keys"] if "pooler" not in key]:
         raise ValueError(f"it lacks the weight {min(missing)}")

@@ -5,7 +5,11 @@ one would, and every process of a distributed run can cut its share from the sam
 """
 
 import math
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import count, islice
 
 import numpy as np
 
@@ -72,19 +76,30 @@ class Batches:
         # Applied a batch at a time, so that the corpus is held only once.
         self.rows = np.zeros(CODE_POINTS, dtype=np.min_scalar_type(len(alphabet)))
         self.rows[alphabet] = 1 + np.arange(len(alphabet))
-        self._epoch, self._order = -1, np.empty(0, dtype=np.int64)
+        self._order = -1, np.empty(0, dtype=np.int64)
 
     def at(self, step: int, *, share: slice = slice(None)) -> tuple[Batch, Examples]:
         """The batch, and the examples that its chunks are from."""
         epoch, position = divmod(step, self.steps_per_epoch)
-        if epoch != self._epoch:
-            self._epoch, self._order = epoch, self._texts_of_epoch(epoch)
+        known, order = self._order  # read once, since several threads may be making batches
+        if epoch != known:
+            order = self._texts_of_epoch(epoch)
+            self._order = epoch, order
         size, rng = self.plan.batch_size, np.random.default_rng([self.seed, 1, step])
-        picked = self.examples[self._order[position * size :][:size]]
+        picked = self.examples[order[position * size :][:size]]
         chunks = picked.texts.cut(self.plan.chunk)
         starts = chunks.starts + rng.integers(0, picked.texts.lengths - chunks.lengths + 1)
         own = replace(chunks, starts=starts)[share].packed().translated(self.rows)
         return self.augmentation.of(own, rng), picked[share]
+
+    def ahead(self, first: int, *, share: slice, threads: int) -> Iterator[tuple[Batch, Examples]]:
+        """The batches from step `first` on, which `threads` make while earlier ones are learnt."""
+        with ThreadPoolExecutor(threads) as pool:
+            futures = (pool.submit(self.at, step, share=share) for step in count(first))
+            coming = deque(islice(futures, threads))
+            for future in futures:
+                coming.append(future)
+                yield coming.popleft().result()
 
     def _texts_of_epoch(self, epoch: int) -> np.ndarray:
         rng, chunks = np.random.default_rng([self.seed, 0, epoch]), self.chunks

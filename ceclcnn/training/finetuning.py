@@ -16,12 +16,12 @@ from ceclcnn.progress import tracked
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.hardware import Hardware
 from ceclcnn.training.progress import Progress
+from ceclcnn.training.rates import linear_decay
 
-_HEAD_RATE = 2e-3
 _WARM_UP_SHARE = 0.1
 _LABEL_SMOOTHING = 0.1
-# Pieces are sorted by length within this many batches: more saves padding, fewer mixes better.
-_BATCHES_SORTED_TOGETHER = 8
+# Batches of like length save padding. But length tells classes apart, so some mixing must remain.
+_LENGTH_JITTER = 0.3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +30,7 @@ class Tuning:
     epochs: int
     batch_size: int
     learning_rate: float
+    head_learning_rate: float
     seed: int
 
 
@@ -77,12 +78,10 @@ def fine_tune(
         (losses @ losses.new_tensor(batch.weights) / len(batch)).backward()
         if not nn.utils.clip_grad_norm_(learnt.parameters(), 1.0).isfinite():
             raise CeclcnnError(f"the tuning of the encoder diverged at step {step + 1}")
-        rising = (step + 1) / (_WARM_UP_SHARE * len(batches) + 1)
-        falling = (1 - step / len(batches)) / (1 - _WARM_UP_SHARE)
-        for group, rate in zip(
-            optimiser.param_groups, (tuning.learning_rate, _HEAD_RATE), strict=True
-        ):
-            group["lr"] = rate * min(rising, falling)
+        share = linear_decay(step, len(batches), warm_up=_WARM_UP_SHARE)
+        of_encoder, of_head = optimiser.param_groups
+        of_encoder["lr"] = share * tuning.learning_rate
+        of_head["lr"] = share * tuning.head_learning_rate
         optimiser.step()
         progress.step += 1
         finished = progress.step == len(batches)
@@ -96,12 +95,11 @@ def fine_tune(
 
 
 def _batches(lengths: np.ndarray, tuning: Tuning) -> list[np.ndarray]:
-    """Every epoch's batches of pieces of like length, in random order."""
+    """Every epoch's batches of pieces of roughly like length, in random order."""
     generator, batches = np.random.default_rng(tuning.seed), []
     for _ in range(tuning.epochs):
-        order = generator.permutation(len(lengths))
-        window = np.arange(len(order)) // (_BATCHES_SORTED_TOGETHER * tuning.batch_size)
-        order = order[np.lexsort((lengths[order], window))]
+        jitter = generator.lognormal(sigma=_LENGTH_JITTER, size=len(lengths))
+        order = np.argsort((lengths + 2) * jitter)
         epoch = np.array_split(order, math.ceil(len(order) / tuning.batch_size))
         batches += [epoch[index] for index in generator.permutation(len(epoch))]
     return batches

@@ -1,6 +1,7 @@
 """The training loop: Adam with warm-up and decay, keeping the best epoch on validation."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from ceclcnn.errors import CeclcnnError
 from ceclcnn.examples import Examples
 from ceclcnn.networks.losses import hits_of, losses_of
-from ceclcnn.networks.network import Network, with_blank
+from ceclcnn.networks.network import Batch, Network, with_blank
 from ceclcnn.progress import log, tracked
 from ceclcnn.training.batches import Batches
 from ceclcnn.training.checkpoint import Checkpoints
@@ -18,6 +19,7 @@ from ceclcnn.training.progress import Progress
 from ceclcnn.training.rates import MOST_PLATEAUS, count_plateaus, decay_on_plateaus, linear_decay
 
 _WARM_UP_SHARE = 0.05
+_BATCH_THREADS = 4
 # A loss this many times that of a blind guess has run away, even if it is still a number.
 _RUNAWAY_LOSS = 1000
 
@@ -34,6 +36,7 @@ class Trainer:
         self._synchronised: nn.Module = (
             nn.parallel.DistributedDataParallel(network) if hardware.processes > 1 else network
         )
+        self._coming: Iterator[tuple[Batch, Examples]] | None = None
 
     def run(self, validation: Examples, checkpoints: Checkpoints) -> list[dict[str, float]]:
         """Train, leave the best epoch's weights in the network, and return a record an epoch."""
@@ -68,7 +71,7 @@ class Trainer:
     def step(self, step: int, plateaus: int | None = None) -> tuple[float, int]:
         """One update. Returns the batch's mean loss and how many of its chunks were right."""
         processes = self.hardware.processes
-        batch, examples = self.batches.at(step, share=slice(self.hardware.rank, None, processes))
+        batch, examples = self._batch(step)
         with self.hardware.seeded(self.batches.seed, step), self.hardware.autocast():
             logits = self._synchronised(batch)
         loss, right = self._loss_and_hits(logits, examples, self.plan.label_smoothing)
@@ -84,6 +87,14 @@ class Trainer:
         mean_loss, correct = totals.tolist()
         self._check_finite(mean_loss, step)
         return mean_loss, int(correct)
+
+    def _batch(self, step: int) -> tuple[Batch, Examples]:
+        share = slice(self.hardware.rank, None, self.hardware.processes)
+        if self.hardware.device.type == "cpu":
+            return self.batches.at(step, share=share)
+        # A GPU learns a batch several times as fast as one thread makes it. Steps come in order.
+        self._coming = self._coming or self.batches.ahead(step, share=share, threads=_BATCH_THREADS)
+        return next(self._coming)
 
     def _loss_and_hits(
         self, logits: Tensor, examples: Examples, smoothing: float = 0.0

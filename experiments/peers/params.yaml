@@ -67,9 +67,9 @@ peers:
     setfit:
       title: SetFit
       program: setfit
-      full:                # 1,000 steps read as many texts as three epochs of 10,000 rows
-        - {rate: 0.00002, iterations: 5, steps: 1000}
-        - {rate: 0.0001, iterations: 5, steps: 1000}
+      full:                # 500 steps of 32 pairs read as many texts as three epochs of 10,000 rows
+        - {rate: 0.00002, iterations: 5, steps: 500, batch_size: 32}
+        - {rate: 0.0001, iterations: 5, steps: 500, batch_size: 32}
       few:
         - {rate: 0.00002, iterations: 5}
         - {rate: 0.0001, iterations: 5}

@@ -5,6 +5,7 @@ has four fifths of the weights and would take most of a step's time.
 """
 
 import math
+import os
 import tempfile
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -23,6 +24,8 @@ Predictor = Callable[[list[str], str], Sequence[str] | np.ndarray]
 
 _REVISION = REVISIONS[DEFAULT_ENCODER]
 _MOST_TOKENS = 128
+# As in ceclcnn-max, or on a GPU transformers would download other code for some layers.
+os.environ["USE_HUB_KERNELS"] = "NO"
 
 
 class _MeanPooled(nn.Module):
@@ -108,6 +111,7 @@ def setfit(
     rate: float,
     iterations: int,
     steps: int = -1,
+    batch_size: int = 16,
 ) -> Predictor:
     """Tunstall et al. 2022, by its authors' library. `steps` ends the training early."""
     from datasets import Dataset
@@ -120,6 +124,7 @@ def setfit(
             output_dir=folder,
             num_iterations=iterations,
             max_steps=steps,
+            batch_size=batch_size,
             body_learning_rate=rate,
             seed=seed,
             save_strategy="no",

@@ -6,6 +6,7 @@ CPU seconds count every thread, and change little when other work shares the mac
 import json
 import os
 import time
+from importlib import import_module
 from pathlib import Path
 
 from ceclcnn.outputs import write_json
@@ -38,6 +39,10 @@ def time_training(corpus: Path, plan: Path, result: Path, few: bool = False) -> 
     commit, method = current_commit(), json.loads(plan.read_bytes())
     whole, sizes = read_corpus(corpus), Sizes(**method["sizes"])
     rows = few_rows(whole, sizes, draw=0) if few else full_rows(whole, sizes)
+    # Importing these takes longer than some of the training, so it is left out.
+    import_module("transformers.models.bert.modeling_bert")
+    if method["program"] == "setfit":
+        import_module("setfit")
     start = time.process_time()
     train(method["program"], method["grid"][0], rows[rows["split"] != "test"], 0, "cpu")
     seconds = round(time.process_time() - start, 2)

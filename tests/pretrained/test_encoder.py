@@ -37,6 +37,12 @@ def test_tuning_a_copy_leaves_the_original_and_shares_its_lower_layers(tiny_enco
     assert list(map(torch.equal, copy.vectors(pieces).layers, before)) == [True] * 3 + [False] * 4
 
 
+def test_no_layer_is_swapped_for_code_from_the_hub(tiny_encoder):
+    encoder = Encoder.load(str(tiny_encoder()))
+    for each in encoder, encoder.cut(1), Encoder.restore(encoder.state()):
+        assert not each.network.use_kernels
+
+
 def test_every_token_of_a_long_text_is_in_a_piece_and_knows_its_characters(trained):
     encoder = trained("ceclcnn-max").model_.terms[-1].term.encoder
     texts = ["前の文。", "吾輩は猫である。Hello 안녕하세요 " * 500 + "終"]

@@ -131,9 +131,12 @@ def test_bfloat16_gives_nearly_float32s_loss(model, monkeypatch):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-@pytest.mark.parametrize("model", [*NETWORKS, "liu-ensemble"])
-def test_a_model_trained_on_cuda_predicts_the_same_on_a_cpu(model, terms, tmp_path, monkeypatch):
-    on_gpu = Classifier(model, epochs=3, device="cuda").fit(*terms)
+@pytest.mark.parametrize("model", [*NETWORKS, "liu-ensemble", "ceclcnn-max"])
+def test_a_model_trained_on_cuda_predicts_the_same_on_a_cpu(
+    model, terms, tiny_encoder, tmp_path, monkeypatch
+):
+    encoder = tiny_encoder() if model == "ceclcnn-max" else None
+    on_gpu = Classifier(model, pretrained=encoder, epochs=3, device="cuda").fit(*terms)
     on_gpu.save(tmp_path / "model")
     expected = on_gpu.predict_proba(terms[0])
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)

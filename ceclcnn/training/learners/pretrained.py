@@ -31,8 +31,8 @@ from ceclcnn.windows import LONGEST_PIECE
 MOST_TUNING_CHARACTERS = 3_000_000
 MOST_KERNEL_TOKENS, MOST_KERNEL_PIECES = 120_000, 12_000
 _TOKENS_FOR_A_CENTRE = 8000
-_EACH_OF_SEVERAL_FOLDS = 0.5
-"""A share of the planned epochs."""
+# Several folds only weigh the terms, and a longer tuning hardly moves the best weights.
+_EPOCHS_OF_SEVERAL_FOLDS = 2
 
 
 class PretrainedLearner(Learner):
@@ -57,7 +57,7 @@ class PretrainedLearner(Learner):
         several = len(self.job.folds) > 1
         self._of_fold = []
         for fold in self.job.folds:
-            tuned = self._tuned(fold.train, _EACH_OF_SEVERAL_FOLDS if several else 1)
+            tuned = self._tuned(fold.train, briefly=several)
             self._of_fold.append((tuned.encoder, self._scorers(tuned, fold.train)))
         self._final = None if several else tuned
 
@@ -67,7 +67,7 @@ class PretrainedLearner(Learner):
     @computing(gradients=False)
     def learn(self, examples: Examples, new: np.ndarray, weights: np.ndarray) -> WeightedTerm:
         self._of_fold.clear()
-        self._final = self._final or self._tuned(examples, 1)
+        self._final = self._final or self._tuned(examples, briefly=False)
         parts = list(zip(weights.tolist(), self._scorers(self._final, examples), strict=True))
         readouts = [
             replace(readout, coefficients=weight * readout.coefficients)
@@ -95,15 +95,16 @@ class PretrainedLearner(Learner):
         return replace(pieces, weights=weights / weights.mean())[generator.permutation(len(pieces))]
 
     @computing(gradients=False)
-    def _tuned(self, examples: Examples, share_of_epochs: float) -> Tuned:
+    def _tuned(self, examples: Examples, *, briefly: bool) -> Tuned:
         pieces, recipe = self._pieces(examples), self.recipe
-        few = len(pieces) < recipe.many_pieces
+        own = recipe.with_few if len(pieces) < recipe.many_pieces else recipe.with_many
         epochs = np.clip(recipe.epoch_budget / math.sqrt(len(pieces)), 2, recipe.most_epochs)
         tuning = Tuning(
-            frozen_layers=self._layer(recipe.frozen_height),
-            epochs=round(share_of_epochs * epochs),
-            batch_size=16 if few else 32,
-            learning_rate=recipe.few_learning_rate if few else recipe.learning_rate,
+            frozen_layers=self._layer(own.frozen_height),
+            epochs=round(min(epochs / 2, _EPOCHS_OF_SEVERAL_FOLDS) if briefly else epochs),
+            batch_size=own.batch_size,
+            learning_rate=own.learning_rate,
+            head_learning_rate=own.head_learning_rate,
             seed=self.job.settings.seed,
         )
         log.info(
