@@ -31,8 +31,11 @@ from ceclcnn.windows import LONGEST_PIECE
 MOST_TUNING_CHARACTERS = 3_000_000
 MOST_KERNEL_TOKENS, MOST_KERNEL_PIECES = 120_000, 12_000
 _TOKENS_FOR_A_CENTRE = 8000
-# Several folds only weigh the terms, and a longer tuning hardly moves the best weights.
-_EPOCHS_OF_SEVERAL_FOLDS = 2
+_EACH_OF_SEVERAL_FOLDS = 0.5
+"""A share of the planned epochs."""
+# With few pieces the folds read the frozen encoder, which leaves all the time to the last tuning.
+# On validation data a tuned encoder's regressions are this much bolder for the same evidence.
+_BOLDNESS_OF_TUNING = 1.3
 
 
 class PretrainedLearner(Learner):
@@ -55,19 +58,24 @@ class PretrainedLearner(Learner):
     @computing(gradients=False)
     def tune(self) -> None:
         several = len(self.job.folds) > 1
-        self._of_fold = []
+        self._few = len(self._pieces(self.job.examples)) < self.recipe.many_pieces
+        self._frozen_folds, self._of_fold = several and self._few, []
         for fold in self.job.folds:
-            tuned = self._tuned(fold.train, briefly=several)
+            if self._frozen_folds:
+                tuned = self._without_head(self.encoder)
+            else:
+                tuned = self._tuned(fold.train, _EACH_OF_SEVERAL_FOLDS if several else 1)
             self._of_fold.append((tuned.encoder, self._scorers(tuned, fold.train)))
         self._final = None if several else tuned
 
     def scores(self, fold: int, texts: Spans) -> list[np.ndarray]:
-        return scores_of(*self._of_fold[fold], texts)
+        boldness = _BOLDNESS_OF_TUNING if self._frozen_folds else 1
+        return [boldness * each for each in scores_of(*self._of_fold[fold], texts)]
 
     @computing(gradients=False)
     def learn(self, examples: Examples, new: np.ndarray, weights: np.ndarray) -> WeightedTerm:
         self._of_fold.clear()
-        self._final = self._final or self._tuned(examples, briefly=False)
+        self._final = self._final or self._tuned(examples, 1)
         parts = list(zip(weights.tolist(), self._scorers(self._final, examples), strict=True))
         readouts = [
             replace(readout, coefficients=weight * readout.coefficients)
@@ -95,13 +103,13 @@ class PretrainedLearner(Learner):
         return replace(pieces, weights=weights / weights.mean())[generator.permutation(len(pieces))]
 
     @computing(gradients=False)
-    def _tuned(self, examples: Examples, *, briefly: bool) -> Tuned:
+    def _tuned(self, examples: Examples, share_of_epochs: float) -> Tuned:
         pieces, recipe = self._pieces(examples), self.recipe
-        own = recipe.with_few if len(pieces) < recipe.many_pieces else recipe.with_many
+        own = recipe.with_few if self._few else recipe.with_many
         epochs = np.clip(recipe.epoch_budget / math.sqrt(len(pieces)), 2, recipe.most_epochs)
         tuning = Tuning(
             frozen_layers=self._layer(own.frozen_height),
-            epochs=round(min(epochs / 2, _EPOCHS_OF_SEVERAL_FOLDS) if briefly else epochs),
+            epochs=round(share_of_epochs * epochs),
             batch_size=own.batch_size,
             learning_rate=own.learning_rate,
             head_learning_rate=own.head_learning_rate,
@@ -113,7 +121,7 @@ class PretrainedLearner(Learner):
             tuning.epochs, len(pieces),
         )  # fmt: skip
         sample = pieces.texts[: _fitting(pieces, _TOKENS_FOR_A_CENTRE)]
-        return fine_tune(
+        tuned = fine_tune(
             self.encoder,
             pieces,
             tuning,
@@ -122,6 +130,12 @@ class PretrainedLearner(Learner):
             hardware=self.hardware,
             checkpoints=self.job.checkpoints,
         )
+        # A head that has learnt a few rows adds only overconfidence to the regressions.
+        return self._without_head(tuned.encoder) if self._few else tuned
+
+    def _without_head(self, encoder: Encoder) -> Tuned:
+        head = torch.zeros(encoder.size, self.job.classes, device=encoder.device)
+        return Tuned(encoder, head, np.zeros(self.job.classes, np.float32))
 
     @computing(gradients=False)
     def _scorers(self, tuned: Tuned, examples: Examples) -> list[Scorer]:
