@@ -19,6 +19,7 @@ erasing:
 
 training:            # null: suited to the data
   epochs: null
+  patience: null     # or train until validation has stopped improving for this many epochs
   batch_size: null
   chunk: null
   learning_rate: null

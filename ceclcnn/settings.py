@@ -54,6 +54,9 @@ class NetworkSizes(_Block):
 @dataclass(kw_only=True, eq=False)
 class Training(_Block):
     epochs: int | None = _setting(None, _SUITED, gt=0)
+    patience: int | None = _setting(
+        None, "Train until validation stops improving, waiting this many epochs for it.", gt=0
+    )
     batch_size: int | None = _setting(None, _SUITED, gt=0)
     chunk: int | None = _setting(None, _SUITED, ge=9, le=4096)
     learning_rate: float | None = _setting(None, _SUITED, gt=0)

@@ -1,12 +1,8 @@
 """A study's result outlives the code that made it, so it names that code's commit."""
 
-import json
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
-
-from ceclcnn.outputs import write_json
-from stages.runner import run
 
 _ROOT = Path(__file__).parents[1]
 
@@ -31,12 +27,3 @@ def name_commits(commits: Iterable[str | None]) -> str:
     names = sorted({commit if isinstance(commit, str) else "(not recorded)" for commit in commits})
     noun = "commit" if len(names) == 1 else "commits"
     return f"The figures come from the code of {noun} {', '.join(names)}."
-
-
-def record_commit(result: Path) -> None:
-    """Add the key `commit` to RESULT, a JSON file that a root stage's command has just written."""
-    write_json(result, json.loads(result.read_bytes()) | {"commit": current_commit()})
-
-
-if __name__ == "__main__":
-    run(record_commit)

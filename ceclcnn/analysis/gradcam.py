@@ -25,7 +25,7 @@ def explain_sample(
     explanations = [explain(model, text) for text in tracked(sample["text"].tolist(), "explaining")]
     shown = list(zip(sample.to_dict("records"), explanations, strict=True))
     if first:
-        named = _named_text(corpus[_SHOWN], first, characters=characters)
+        named = named_text(corpus[_SHOWN], first, characters=characters)
         shown.insert(0, (named, explain(model, named["text"])))
     highlights = [{"row": row, "explanation": asdict(why)} for row, why in shown]
     return deletion_test(model, explanations), highlights
@@ -38,7 +38,7 @@ def _sample_texts(corpus: pd.DataFrame, *, count: int, characters: int) -> pd.Da
     return drawn.assign(text=drawn["text"].str[:characters])
 
 
-def _named_text(corpus: pd.DataFrame, name: str, *, characters: int) -> dict[str, str]:
+def named_text(corpus: pd.DataFrame, name: str, *, characters: int) -> dict[str, str]:
     """The beginning of the first text whose id contains `name`."""
     found = corpus[corpus["id"].str.contains(name, regex=False)]
     if found.empty:

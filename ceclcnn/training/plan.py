@@ -11,6 +11,7 @@ from ceclcnn.windows import LONGEST_TITLE, WINDOW, are_long_documents
 
 _SMALLEST_BATCH = 16
 _FEWEST_EPOCHS = 2
+_MOST_PATIENT_EPOCHS = 500
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +19,9 @@ class Plan:
     chunk: int
     batch_size: int
     epochs: int
+    patience: int | None
+    """If given, a run with validation rows ends when they stop improving, or at `most_epochs`."""
+    most_epochs: int
     learning_rate: float
     weight_decay: float
     label_smoothing: float
@@ -40,6 +44,8 @@ def make_plan(lengths: np.ndarray, schedule: Schedule, given: Training) -> Plan:
         chunk=chunk,
         batch_size=0,
         epochs=0,
+        patience=given.patience,
+        most_epochs=given.epochs or _MOST_PATIENT_EPOCHS,
         learning_rate=given.learning_rate or strided_rate or schedule.learning_rate,
         weight_decay=schedule.weight_decay,
         label_smoothing=schedule.label_smoothing,

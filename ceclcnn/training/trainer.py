@@ -1,4 +1,4 @@
-"""The training loop: Adam with warm-up and linear decay, keeping the best epoch on validation."""
+"""The training loop: Adam with warm-up and decay, keeping the best epoch on validation."""
 
 import math
 
@@ -15,6 +15,7 @@ from ceclcnn.training.batches import Batches
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.hardware import Hardware
 from ceclcnn.training.progress import Progress
+from ceclcnn.training.rates import MOST_PLATEAUS, count_plateaus, decay_on_plateaus, linear_decay
 
 _WARM_UP_SHARE = 0.05
 # A loss this many times that of a blind guess has run away, even if it is still a number.
@@ -43,14 +44,20 @@ class Trainer:
             *(*batches.examples.arrays(), *validation.arrays()),
         )
         progress = Progress.restore(checkpoint.load() if checkpoint else None, *parts)
-        for step in tracked(range(progress.step, batches.steps), "training"):
-            loss, correct = self.step(step)
+        patience = self.plan.patience if len(validation) else None
+        steps = self.plan.most_epochs * batches.steps_per_epoch if patience else batches.steps
+        plateaus = _plateaus(progress, patience)
+        for step in tracked(range(progress.step, steps), "training"):
+            if plateaus == MOST_PLATEAUS:
+                break
+            loss, correct = self.step(step, plateaus)
             progress.step += 1
             progress.loss_sum += loss
             progress.correct += correct
             if progress.step % batches.steps_per_epoch == 0:
-                self._end_epoch(progress, validation)
-            finished = progress.step == batches.steps
+                self._end_epoch(progress, validation, steps // batches.steps_per_epoch)
+                plateaus = _plateaus(progress, patience)
+            finished = progress.step == steps or plateaus == MOST_PLATEAUS
             if checkpoint and hardware.rank == 0 and checkpoint.is_due(finished=finished):
                 checkpoint.save(progress.state(*parts))
         self.network.load_state_dict(progress.best_weights)
@@ -58,7 +65,7 @@ class Trainer:
         self.network.eval()
         return progress.history
 
-    def step(self, step: int) -> tuple[float, int]:
+    def step(self, step: int, plateaus: int | None = None) -> tuple[float, int]:
         """One update. Returns the batch's mean loss and how many of its chunks were right."""
         processes = self.hardware.processes
         batch, examples = self.batches.at(step, share=slice(self.hardware.rank, None, processes))
@@ -68,7 +75,7 @@ class Trainer:
         loss = loss / self.plan.batch_size
         self.optimiser.zero_grad()
         (loss * processes).backward()  # DistributedDataParallel averages over the processes
-        self.optimiser.param_groups[0]["lr"] = self._learning_rate(step)
+        self.optimiser.param_groups[0]["lr"] = self.plan.learning_rate * self._decay(step, plateaus)
         self.optimiser.step()
 
         totals = torch.stack([loss.detach(), right.sum()])
@@ -84,10 +91,10 @@ class Trainer:
         losses = losses_of(logits, examples.labels, smoothing)
         return losses @ losses.new_tensor(examples.weights), hits_of(logits, examples.labels)
 
-    def _learning_rate(self, step: int) -> float:
-        rising = (step + 1) / (_WARM_UP_SHARE * self.batches.steps)
-        falling = (1 - step / self.batches.steps) / (1 - _WARM_UP_SHARE)
-        return self.plan.learning_rate * min(1, rising, falling)
+    def _decay(self, step: int, plateaus: int | None) -> float:
+        if plateaus is None:
+            return linear_decay(step, self.batches.steps, warm_up=_WARM_UP_SHARE)
+        return decay_on_plateaus(step, plateaus, warm_up_steps=self.batches.steps_per_epoch)
 
     def _check_finite(self, loss: float, step: int) -> None:
         if not loss < _RUNAWAY_LOSS * math.log(max(2, self.network.architecture.classes)):
@@ -96,7 +103,7 @@ class Trainer:
                 f"lower learning_rate from {self.plan.learning_rate:g}"
             )
 
-    def _end_epoch(self, progress: Progress, validation: Examples) -> None:
+    def _end_epoch(self, progress: Progress, validation: Examples, epochs: int) -> None:
         steps = self.batches.steps_per_epoch
         record = {
             "epoch": len(progress.history) + 1,
@@ -112,7 +119,7 @@ class Trainer:
             progress.best_weights = {k: v.clone() for k, v in self.network.state_dict().items()}
         if self.hardware.rank == 0:
             figures = ", ".join(f"{k} {v:.3f}" for k, v in record.items() if k != "epoch")
-            log.info("epoch %d/%d: %s", record["epoch"], self.plan.epochs, figures)
+            log.info("epoch %d/%d: %s", record["epoch"], epochs, figures)
 
     @torch.no_grad()
     def _validate(self, validation: Examples) -> tuple[float, float]:
@@ -127,6 +134,12 @@ class Trainer:
         network.train()
         total = np.sum(validation.weights)
         return float(loss / total), float(right / total)
+
+
+def _plateaus(progress: Progress, patience: int | None) -> int | None:
+    if patience is None:
+        return None
+    return count_plateaus([record["val_accuracy"] for record in progress.history], patience)
 
 
 def best_epoch(history: list[dict[str, float]]) -> dict[str, float]:

@@ -47,14 +47,13 @@ stages:
     wdir: ../..
     cmd: >-
       python -m stages.paper.run ${study.data}/${item.dataset}/corpus.parquet
-      ${study.data}/settings/${item.row}.json ${item.seed}
+      ${study.data}/settings/${item.dataset}-${item.row}.json ${item.seed}
       ${study.data}/${item.dataset}/${item.row}-${item.seed}.model
       ${study.results}/runs/${item.dataset}/${item.row}-${item.seed}.json
     deps:  # and no code: the settings' file holds the recipe's revision
       - ${study.data}/${item.dataset}/corpus.parquet
-      - ${study.data}/settings/${item.row}.json
-    outs:
-      - ${study.data}/${item.dataset}/${item.row}-${item.seed}.model: {cache: false}
+      - ${study.data}/settings/${item.dataset}-${item.row}.json
+    outs:  # and not the model, or a clone would have to train them all again
       - ${study.results}/runs/${item.dataset}/${item.row}-${item.seed}.json: &in_git {cache: false, persist: true}
 
   run-repeat:
@@ -84,75 +83,6 @@ stages:
       dataset: ${paper.wildcards.datasets}
       row: ${paper.wildcards.rows}
       seed: ${paper.wildcards.seeds}
-
-  deletion:
-    matrix:
-      dataset: ${paper.deletion.datasets}
-      row: ${paper.deletion.rows}
-    wdir: ../..
-    cmd:
-      - >-
-        python -m stages.gradcam ${study.data}/${item.dataset}/corpus.parquet
-        ${study.data}/${item.dataset}/${item.row}-0.model
-        ${study.results}/deletion/${item.dataset}/${item.row}.json
-        ${study.data}/${item.dataset}/${item.row}.highlights.json --set dataset=${item.dataset}
-      - python -m stages.provenance ${study.results}/deletion/${item.dataset}/${item.row}.json
-    deps:
-      - ceclcnn
-      - stages
-      - ${study.data}/${item.dataset}/corpus.parquet
-      - ${study.data}/${item.dataset}/${item.row}-0.model
-    params:
-      - gradcam
-      - datasets.${item.dataset}
-    outs:
-      - ${study.data}/${item.dataset}/${item.row}.highlights.json: {cache: false}
-      - ${study.results}/deletion/${item.dataset}/${item.row}.json: *in_git
-
-  atlas:
-    wdir: ../..
-    cmd: >-
-      python -m stages.atlas ${study.data}/${paper.table_5.dataset}/corpus.parquet
-      ${study.data}/atlas.parquet --set "fonts=[]"
-    deps:
-      - ceclcnn
-      - stages
-      - ${study.data}/${paper.table_5.dataset}/corpus.parquet
-    outs:
-      - ${study.data}/atlas.parquet: {cache: false}
-
-  table-5:
-    matrix:
-      row: ${paper.table_5.rows}
-    wdir: ../..
-    cmd:
-      - >-
-        python -m stages.neighbors ${study.data}/${paper.table_5.dataset}/${item.row}-0.model
-        ${study.data}/atlas.parquet ${study.results}/table-5/${item.row}.json
-      - python -m stages.provenance ${study.results}/table-5/${item.row}.json
-    deps:
-      - ceclcnn
-      - stages
-      - ${study.data}/atlas.parquet
-      - ${study.data}/${paper.table_5.dataset}/${item.row}-0.model
-    params:
-      - neighbors
-    outs:
-      - ${study.results}/table-5/${item.row}.json: *in_git
-
-  figure-3:
-    wdir: ../..
-    cmd: >-
-      python -m stages.paper.figure_3
-      ${study.data}/${paper.figure_3.dataset}/${paper.figure_3.row}.highlights.json
-      ${paper.figure_3.word} ${study.results}/figure-3.json ${study.data}/figure-3.html
-    deps:
-      - ceclcnn
-      - stages
-      - ${study.data}/${paper.figure_3.dataset}/${paper.figure_3.row}.highlights.json
-    outs:
-      - ${study.data}/figure-3.html: {cache: false}
-      - ${study.results}/figure-3.json: *in_git
 
   summary:
     wdir: ../..

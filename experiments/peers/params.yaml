@@ -1,10 +1,12 @@
 peers:
   datasets: [jmdict, wikipedia-kyoto, jrte, cold, 3i4k]
+  timed_in_full: [jrte]    # training with few rows is timed on every data set
   draws: [0, 1, 2]
   sizes:
     most_learnt: 10000     # train and validation rows together
     most_validation: 1500
     most_test: 3000
+    timed_test: 1000
     few: 16                # rows a class
     pilot_validation: 500
 
@@ -18,13 +20,13 @@ peers:
       title: ceclcnn-max
       program: ceclcnn
       ours: true
-      full: &max [{model: ceclcnn-max, device: cpu, precision: float32}]
+      full: &max [{model: ceclcnn-max, precision: float32}]
       few: *max
     plus:
       title: ceclcnn-plus
       program: ceclcnn
       ours: true
-      full: &plus [{model: ceclcnn-plus, device: cpu, precision: float32}]
+      full: &plus [{model: ceclcnn-plus, precision: float32}]
       few: *plus
     svm:
       title: n-gram SVM

@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from ceclcnn.checking import Strict, checked
 from ceclcnn.settings import Settings
@@ -31,16 +31,21 @@ class Group(Strict):
 class Deletion(Strict):
     datasets: list[str]
     rows: list[str]
+    texts: PositiveInt
+    characters: PositiveInt
 
 
 class Table5(Strict):
     dataset: str
     rows: list[str]
+    characters: str
 
 
 class Figure3(Strict):
     dataset: str
     row: str
+    work: str
+    characters: PositiveInt
     word: Annotated[str, Field(min_length=1)]
 
 

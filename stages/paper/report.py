@@ -1,8 +1,6 @@
 """The study's tables, as one Markdown page."""
 
-import json
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from jinja2 import StrictUndefined, Template
@@ -11,7 +9,7 @@ from stages.paper.params import Study
 from stages.provenance import name_commits
 
 
-def render_report(study: Study, runs: pd.DataFrame, results: Path) -> str:
+def render_report(study: Study, runs: pd.DataFrame) -> str:
     def percent(dataset: str, row: str, measure: str = "score", *, seed: int | None = None) -> str:
         """The mean over the seeds, with their standard deviation if there are several."""
         chosen = runs[(runs["dataset"] == dataset) & (runs["row"] == row)]
@@ -22,8 +20,9 @@ def render_report(study: Study, runs: pd.DataFrame, results: Path) -> str:
             return ""
         return f"{values.mean():.1f}" + (f" ± {values.std():.1f}" if len(values) > 1 else "")
 
-    def read(*parts: str) -> Any:
-        return json.loads(Path(f"{results.joinpath(*parts)}.json").read_bytes())
+    def first(dataset: str, row: str) -> pd.Series:
+        """The run of seed 0."""
+        return runs.set_index(["dataset", "row", "seed"]).loc[dataset, row, 0]
 
     template = Template(
         Path(__file__).with_name("report.md.jinja").read_text(encoding="utf-8"),
@@ -35,7 +34,7 @@ def render_report(study: Study, runs: pd.DataFrame, results: Path) -> str:
     return template.render(
         study=study,
         percent=percent,
-        read=read,
+        first=first,
         long_documents=windowed["dataset"].unique(),
         provenance=name_commits(runs["commit"]),
     )

@@ -17,7 +17,7 @@ def summary(results: Path, folder: Path) -> None:
     means = runs.groupby(["dataset", "row"], sort=False)["score"].mean().round(4)
     write_json(folder / "scores.json", {name: means[name].to_dict() for name in study.datasets})
     write_bytes(folder / "table-4.png", table_4_chart(study, runs))
-    write_text(folder / "report.md", render_report(study, runs, results))
+    write_text(folder / "report.md", render_report(study, runs))
 
 
 def _read_runs(study: Study, folder: Path) -> pd.DataFrame:

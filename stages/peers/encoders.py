@@ -1,4 +1,4 @@
-"""The three usual ways to classify with a sentence encoder, in float32 on the CPU.
+"""The three usual ways to classify with a sentence encoder, in float32, on a GPU if asked.
 
 They share no code with ceclcnn-max but the encoder's name. None updates the token table, which
 has four fifths of the weights and would take most of a step's time.
@@ -18,53 +18,66 @@ from torch import Tensor, nn
 
 from ceclcnn.pretrained.loading import DEFAULT_ENCODER, REVISIONS
 
-Predictor = Callable[[list[str]], Sequence[str] | np.ndarray]
+Predictor = Callable[[list[str], str], Sequence[str] | np.ndarray]
+"""It takes texts, and the device to score them on."""
 
 _REVISION = REVISIONS[DEFAULT_ENCODER]
 _MOST_TOKENS = 128
 
 
 class _MeanPooled(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, device: str) -> None:
         from transformers import AutoModel, AutoTokenizer
 
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(DEFAULT_ENCODER, revision=_REVISION)
         self.body = AutoModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION)
         self.body.get_input_embeddings().requires_grad_(False)
+        self.to(device)
 
     def tokens(self, texts: list[str]) -> list[list[int]]:
         return self.tokenizer(texts, truncation=True, max_length=_MOST_TOKENS)["input_ids"]
 
     def forward(self, tokens: list[list[int]]) -> Tensor:
-        batch = self.tokenizer.pad({"input_ids": tokens}, return_tensors="pt")
+        batch = self.tokenizer.pad({"input_ids": tokens}, return_tensors="pt").to(self.body.device)
         mask = batch["attention_mask"][..., None]
         return (self.body(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)
 
     @torch.no_grad()
-    def embed(self, texts: list[str]) -> Tensor:
-        tokens = self.eval().tokens(texts)
+    def embed(self, texts: list[str], device: str) -> Tensor:
+        tokens = self.to(device).eval().tokens(texts)
         order = np.argsort(list(map(len, tokens)), kind="stable")
         batches = np.array_split(order, math.ceil(len(order) / 32))
-        return torch.cat([self([tokens[i] for i in batch]) for batch in batches])[order.argsort()]
+        means = torch.cat([self([tokens[i] for i in batch]) for batch in batches])
+        return means.cpu()[order.argsort()]
 
 
-def frozen(texts: list[str], labels: list[str], seed: int, *, cost: float) -> Predictor:
-    encoder = _MeanPooled()
+def frozen(
+    texts: list[str], labels: list[str], seed: int, device: str, *, cost: float
+) -> Predictor:
+    encoder = _MeanPooled(device)
     head = make_pipeline(StandardScaler(), LogisticRegression(C=cost, max_iter=1000))
-    head.fit(encoder.embed(texts).numpy(), labels)
-    return lambda new: head.predict(encoder.embed(new).numpy())
+    head.fit(encoder.embed(texts, device).numpy(), labels)
+    return lambda new, where: head.predict(encoder.embed(new, where).numpy())
 
 
 def fine_tuned(
-    texts: list[str], labels: list[str], seed: int, *, rate: float, epochs: int, batch_size: int
+    texts: list[str],
+    labels: list[str],
+    seed: int,
+    device: str,
+    *,
+    rate: float,
+    epochs: int,
+    batch_size: int,
 ) -> Predictor:
     from transformers import get_linear_schedule_with_warmup
 
     torch.manual_seed(seed)
-    generator, encoder = np.random.default_rng(seed), _MeanPooled().train()
+    generator, encoder = np.random.default_rng(seed), _MeanPooled(device).train()
     classes, numbers = np.unique(labels, return_inverse=True)
-    head, tokens = nn.Linear(encoder.body.config.hidden_size, len(classes)), encoder.tokens(texts)
+    head = nn.Linear(encoder.body.config.hidden_size, len(classes), device=device)
+    tokens = encoder.tokens(texts)
     groups: Any = [{"params": encoder.parameters(), "lr": rate}, {"params": head.parameters()}]
     optimiser = torch.optim.AdamW(groups, lr=0.002, fused=True)
     steps = math.ceil(len(texts) / batch_size)
@@ -75,22 +88,32 @@ def fine_tuned(
         batches = np.array_split(order, steps)
         for batch in (batches[index] for index in generator.permutation(steps)):
             logits = head(encoder([tokens[i] for i in batch]))
-            nn.functional.cross_entropy(logits, torch.tensor(numbers[batch])).backward()
+            nn.functional.cross_entropy(
+                logits, torch.tensor(numbers[batch], device=device)
+            ).backward()
             nn.utils.clip_grad_norm_([*encoder.parameters(), *head.parameters()], 1.0)
             optimiser.step()
             schedule.step()
             optimiser.zero_grad()
-    return lambda new: classes[head(encoder.embed(new)).argmax(1).numpy()]
+    head.cpu()
+    return lambda new, where: classes[head(encoder.embed(new, where)).argmax(1).numpy()]
 
 
 def setfit(
-    texts: list[str], labels: list[str], seed: int, *, rate: float, iterations: int, steps: int = -1
+    texts: list[str],
+    labels: list[str],
+    seed: int,
+    device: str,
+    *,
+    rate: float,
+    iterations: int,
+    steps: int = -1,
 ) -> Predictor:
     """Tunstall et al. 2022, by its authors' library. `steps` ends the training early."""
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
 
-    model = SetFitModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION, device="cpu")
+    model = SetFitModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION, device=device)
     model.model_body[0].auto_model.get_input_embeddings().requires_grad_(False)
     with tempfile.TemporaryDirectory() as folder:
         arguments = TrainingArguments(
@@ -105,4 +128,4 @@ def setfit(
         )
         rows = Dataset.from_dict({"text": texts, "label": labels})
         Trainer(model=model, args=arguments, train_dataset=rows).train()
-    return lambda new: model.predict(new, as_numpy=True, use_labels=False)
+    return lambda new, where: model.to(where).predict(new, as_numpy=True, use_labels=False)

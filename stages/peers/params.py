@@ -17,6 +17,7 @@ class Sizes(Strict):
     most_learnt: PositiveInt
     most_validation: PositiveInt
     most_test: PositiveInt
+    timed_test: PositiveInt
     few: PositiveInt
     """Rows a class."""
     pilot_validation: PositiveInt
@@ -44,6 +45,8 @@ class SeveralLabels(Strict):
 class Study(Strict):
     several_labels: SeveralLabels
     datasets: list[Name]
+    timed_in_full: list[Name]
+    """The data sets on which training at full size is timed."""
     draws: list[int]
     sizes: Sizes
     methods: dict[Name, Method]

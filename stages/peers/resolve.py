@@ -6,7 +6,7 @@ from stages.paper.resolve import resolved
 from stages.peers.params import LabelsMethod, Method, Options, read_study
 from stages.runner import run
 
-_PEERS_REVISION = 1
+_PEERS_REVISION = 2
 """Raised whenever a change to this package would change a run's result."""
 
 

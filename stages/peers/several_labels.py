@@ -4,11 +4,9 @@ import json
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, precision_recall_curve
 from sklearn.svm import LinearSVC
@@ -22,7 +20,6 @@ from ceclcnn.text import normalised_spans
 from ceclcnn.training.fit import Fit
 from stages.peers.params import Options, Sizes
 from stages.peers.rows import full_rows
-from stages.peers.run import timed
 from stages.provenance import current_commit
 from stages.runner import run
 
@@ -32,18 +29,14 @@ Trainer = Callable[[list[str], np.ndarray, Options], Scorer]
 
 def train_and_score(corpus: Path, plan: Path, result: Path) -> None:
     """Train one method, whose PLAN is from `stages.peers.resolve`, and score the test split."""
-    record: dict[str, Any] = {"commit": current_commit(), "threads": torch.get_num_threads()}
-    method = json.loads(plan.read_bytes())
+    commit, method = current_commit(), json.loads(plan.read_bytes())
     rows = full_rows(read_corpus(corpus), Sizes(**method["sizes"]))
     learnt, test = rows[rows["split"] != "test"], rows[rows["split"] == "test"]
-    with timed(record, "training"):
-        predict = _trained(method["program"], method["grid"], learnt)
-    with timed(record, "prediction"):
-        answers = predict(test["text"].tolist())
+    answers = _trained(method["program"], method["grid"], learnt)(test["text"].tolist())
     truth = Examples.of(test, labels_in(learnt)).labels
-    for name in "micro", "macro":
-        record[f"{name}_f1"] = round(f1_score(truth, answers, average=name), 6)
-    write_json(result, record | {"learnt_rows": len(learnt), "test_rows": len(test)})
+    scores = {f"{n}_f1": round(f1_score(truth, answers, average=n), 6) for n in ("micro", "macro")}
+    record = {"commit": commit, "learnt_rows": len(learnt), "test_rows": len(test)}
+    write_json(result, record | scores)
 
 
 def _trained(program: str, grid: list[Options], rows: pd.DataFrame) -> Scorer:

@@ -9,11 +9,12 @@ import pytest
 from dvc.repo import Repo
 
 from ceclcnn import CeclcnnError
+from ceclcnn.analysis.explanation import Explanation
 from ceclcnn.model import Model
 from ceclcnn.recipes import RECIPES
 from ceclcnn.sources.corpus import write_corpus
 from ceclcnn.sources.user_file import UserFile
-from stages.paper.figure_3 import figure_3
+from stages.paper.looks import ranks_of
 from stages.paper.params import PARAMS, read_study
 from stages.paper.resolve import resolve
 from stages.paper.run import train_and_score
@@ -56,18 +57,21 @@ def test_a_misspelt_row_is_named():
 def test_a_run_trains_its_row(terms_csv):
     corpus = Path("corpus.parquet")
     write_corpus(UserFile(path=terms_csv).corpus(), corpus)
-    edit("{model: liu-visual}", "{model: liu-visual, training: {epochs: 5}}")
+    edit("{patience: 4}", "{epochs: 5}")
+    edit("rows: [re-ce-wt, plus]\n    texts: 300", "rows: [liu-visual]\n    texts: 3")
     resolve(Path("settings"))
-    train_and_score(corpus, Path("settings/liu-visual.json"), 1, Path("model"), Path("scores.json"))
+    plan = Path("settings/jmdict-liu-visual.json")
+    train_and_score(corpus, plan, 0, Path("model"), Path("scores.json"))
     scores = json.loads(Path("scores.json").read_bytes())
     assert scores["accuracy"] > 0.65 and scores["commit"] == current_commit()
+    assert scores["epochs"] == 5 and set(scores["deletion"]) >= {"drop_top_tenth"}
     settings = Model.load(Path("model")).provenance.settings
-    assert (settings["model"], settings["epochs"], settings["seed"]) == ("liu-visual", 5, 1)
+    assert (settings["model"], settings["epochs"], settings["seed"]) == ("liu-visual", 5, 0)
 
 
 def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch):
     resolve(Path("before"))
-    edit("element, wt_ratio: 0.4}", "element, wt_ratio: 0.5}")
+    edit("element, wt_ratio: 0.4", "element, wt_ratio: 0.5")
     edit("{model: ceclcnn-plus}", "{model: ceclcnn-plus, re_prob: 0.3}")  # as it was by default
     recipe = RECIPES["cae-clcnn"]
     monkeypatch.setitem(RECIPES, "cae-clcnn", replace(recipe, revision=recipe.revision + 1))
@@ -77,7 +81,8 @@ def test_a_setting_or_a_revision_changes_only_the_files_of_its_rows(monkeypatch)
         for path in Path("after").iterdir()
         if path.read_bytes() != Path("before", path.name).read_bytes()
     }
-    assert changed == {"element-40", "clcnn", "clcnn-wt"}
+    rows = {"element-40", "clcnn", "clcnn-wt"}
+    assert changed == {f"{dataset}-{row}" for dataset, row, _ in read_study().runs() if row in rows}
 
 
 def test_the_committed_tables_are_those_of_the_committed_runs():
@@ -89,7 +94,8 @@ def test_the_committed_tables_are_those_of_the_committed_runs():
 def test_seeds_are_reported_as_mean_and_standard_deviation():
     results = PARAMS.parent / "results"
     for seed, accuracy in enumerate([0.1, 0.2, 0.3]):
-        (results / f"runs/jmdict/ce-{seed}.json").write_text(json.dumps({"accuracy": accuracy}))
+        path = results / f"runs/jmdict/ce-{seed}.json"
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | {"accuracy": accuracy}))
     summary(results, Path())
     assert "| CE-CLCNN | 54.4 | 20.0 ± 10.0 |" in Path("report.md").read_text(encoding="utf-8")
     assert json.loads(Path("scores.json").read_bytes())["jmdict"]["ce"] == 0.2
@@ -97,10 +103,7 @@ def test_seeds_are_reported_as_mean_and_standard_deviation():
 
 def test_figure_3_ranks_each_occurrence_of_the_word():
     why = {"text": "吾輩は猫吾輩", "label": "a", "confidence": 1, "weights": [3, 2, 0, 1, -1, -1]}
-    why |= {"runner_up": "b", "runner_up_confidence": 0}
-    row = {"id": "work", "split": "test", "label": "a"}
-    Path("in.json").write_text(json.dumps([{"row": row, "explanation": why}]))
-    figure_3(Path("in.json"), "吾輩", Path("out.json"), Path("page.html"))
-    assert json.loads(Path("out.json").read_bytes())["ranks"] == [1, 5]
+    explanation = Explanation(**why, runner_up="b", runner_up_confidence=0)
+    assert ranks_of("吾輩", explanation) == [1, 5]
     with pytest.raises(CeclcnnError, match="does not have the word"):
-        figure_3(Path("in.json"), "犬", Path("out.json"), Path("page.html"))
+        ranks_of("犬", explanation)

@@ -102,6 +102,18 @@ def test_the_best_epochs_weights_are_kept(corpus, monkeypatch):
     assert right.mean() == pytest.approx(best_epoch(history)["val_accuracy"])
 
 
+def test_with_patience_training_ends_at_the_third_plateau(corpus, monkeypatch):
+    accuracies, rates = iter([0.1, 0.1, 0.2, 0.2, 0.1, 0.3, 0.2, 0.3, 0.3, 0.1, 0.9]), []
+
+    def validate(trainer, rows):
+        rates.append(trainer.optimiser.param_groups[0]["lr"])
+        return 1.0, next(accuracies)
+
+    monkeypatch.setattr(Trainer, "_validate", validate)
+    Fit(corpus, settings_from(model="liu-lookup", patience=2, maps=4, batch_size=90))
+    assert rates == pytest.approx([0.001] * 5 + [0.0003] * 3 + [0.00009] * 2)
+
+
 def test_a_diverged_run_fails_with_a_message(terms):
     with pytest.raises(CeclcnnError, match=r"diverged at step .* lower learning_rate"):
         Classifier("ceclcnn", learning_rate=100, epochs=2).fit(*terms)
@@ -120,7 +132,7 @@ def test_bfloat16_gives_nearly_float32s_loss(model, monkeypatch):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-@pytest.mark.parametrize("model", NETWORKS)
+@pytest.mark.parametrize("model", [*NETWORKS, "liu-ensemble"])
 def test_a_model_trained_on_cuda_predicts_the_same_on_a_cpu(model, terms, tmp_path, monkeypatch):
     on_gpu = Classifier(model, epochs=3, device="cuda").fit(*terms)
     on_gpu.save(tmp_path / "model")
