@@ -77,10 +77,11 @@ peers:
   several_labels:          # at full size, by micro and macro F1
     dataset: unsmile
     methods:
-      max: {program: ceclcnn, grid: *max}
-      plus: {program: ceclcnn, grid: *plus}
-      svm: {program: ceclcnn, grid: *svm}
+      max: {title: ceclcnn-max, program: ceclcnn, grid: *max}
+      plus: {title: ceclcnn-plus, program: ceclcnn, grid: *plus}
+      svm: {title: n-gram SVM, program: ceclcnn, grid: *svm}
       svms:
+        title: a tuned n-gram SVM for each label
         program: svms
         grid:
           - {C: 0.1}
@@ -91,6 +92,7 @@ peers:
           - {C: 0.3, class_weight: balanced}
           - {C: 1, class_weight: balanced}
       fasttext:
+        title: fastText, one against all
         program: fasttext
         grid:
           - {epoch: 10, lr: 0.5, wordNgrams: 2}

@@ -9,7 +9,7 @@ from stages.peers.params import Study
 from stages.peers.report import by_method, headings
 
 _OURS, _PEER = "#2457a7", "#75756f"
-_COSTS = {"training_cpu_seconds": "training, CPU seconds", "speed": "texts a CPU second"}
+_COSTS = {"training_seconds": "training, CPU seconds", "speed": "texts a CPU second"}
 
 
 def accuracy_and_cost(study: Study, cells: dict[str, pd.DataFrame]) -> bytes:
@@ -26,6 +26,8 @@ def accuracy_and_cost(study: Study, cells: dict[str, pd.DataFrame]) -> bytes:
                 axes.annotate(method.title, point, (0, 6), textcoords="offset points", ha="center")
             if accuracy.empty:
                 axes.text(0.5, 0.5, "not run yet", ha="center", transform=axes.transAxes)
+            if (size, measure) == ("full", "training_seconds"):
+                label += f" ({', '.join(study.timed_in_full)})"
             axes.set(title=heading, xlabel=label, xscale="log", xmargin=0.25, ymargin=0.15)
             axes.spines[["top", "right"]].set_visible(False)
         row[0].set_ylabel("mean test accuracy, %")

@@ -33,6 +33,7 @@ class Method(Strict):
 
 
 class LabelsMethod(Strict):
+    title: str
     program: Literal["ceclcnn", "svms", "fasttext"]
     grid: list[Options]
 

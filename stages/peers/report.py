@@ -1,15 +1,16 @@
 """The study's tables, as one Markdown page."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from stages.peers.params import Study
+from stages.peers.params import LabelsMethod, Method, Study
 from stages.provenance import name_commits
 
 _TABLES = {
     "Test accuracy, %": ("accuracy", 100, ".1f"),
-    "Training with the chosen settings, CPU seconds": ("training_cpu_seconds", 1, ",.0f"),
-    "Trying settings before that, CPU seconds": ("tuning_cpu_seconds", 1, ",.0f"),
+    "Training, CPU seconds": ("training_seconds", 1, ",.0f"),
     "Prediction, texts a CPU second": ("speed", 1, ",.0f"),
 }
 
@@ -19,9 +20,11 @@ def headings(study: Study) -> dict[str, str]:
     return {"full": f"At most {study.sizes.most_learnt:,} rows", "few": few}
 
 
-def render_report(study: Study, cells: dict[str, pd.DataFrame], runs: pd.DataFrame) -> str:
+def render_report(
+    study: Study, cells: dict[str, pd.DataFrame], runs: pd.DataFrame, labels: pd.DataFrame
+) -> str:
     done = runs.dropna(subset="accuracy")
-    threads = " or ".join(f"{count:.0f}" for count in sorted(done["threads"].unique()))
+    devices = " and ".join(f"`{device}`" for device in sorted(done["device"].unique()))
     parts = [
         "# Our models beside their peers",
         "The stage `summary` writes this page. [docs/peers.md](../../docs/peers.md) gives the "
@@ -29,16 +32,23 @@ def render_report(study: Study, cells: dict[str, pd.DataFrame], runs: pd.DataFra
         "its runs are.",
     ]
     if len(done):
-        parts.append(f"{name_commits(done['commit'])} PyTorch had {threads} thread(s).")
+        parts.append(f"{name_commits(done['commit'])} The runs were on {devices}.")
         parts.append("![Accuracy against training time and prediction speed](chart.png)")
     for size, heading in headings(study).items():
         if cells[size]["accuracy"].isna().all():
             continue
         parts += [f"## {heading}", *_leads(study, cells[size])]
         for title, (measure, factor, style) in _TABLES.items():
-            table = factor * by_method(study, cells[size], measure)
-            if (table > 0.5).any(axis=None):
-                parts += [f"### {title}", _markdown(study, table, style)]
+            table = factor * by_method(study, cells[size], measure).dropna(axis=1, how="all")
+            if len(table.columns) == len(study.datasets):
+                table["mean"] = table.mean(axis=1, skipna=False)
+            if not table.empty:
+                parts += [f"### {title}", _markdown(table, study.methods, style)]
+    if labels.notna().any(axis=None):
+        several = study.several_labels
+        table = 100 * labels.set_axis(["micro F1, %", "macro F1, %"], axis=1)
+        parts.append(f"## Several labels a text: {several.dataset}")
+        parts.append(_markdown(table, several.methods, ".1f"))
     return "\n\n".join(parts) + "\n"
 
 
@@ -68,10 +78,9 @@ def _leads(study: Study, cells: pd.DataFrame) -> list[str]:
     return sentences
 
 
-def _markdown(study: Study, table: pd.DataFrame, style: str) -> str:
-    table = table.assign(mean=table.mean(axis=1, skipna=False))
+def _markdown(table: pd.DataFrame, methods: Mapping[str, Method | LabelsMethod], style: str) -> str:
     lines = [["", *table.columns], ["---", *["--:"] * len(table.columns)]]
     for name, row in table.iterrows():
         figures = ("" if pd.isna(value) else format(value, style) for value in row)
-        lines.append([study.methods[name].title, *figures])
+        lines.append([methods[name].title, *figures])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -18,7 +18,7 @@ def resolve(folder: Path) -> None:
             plan = {"program": method.program, "grid": grid, "sizes": study.sizes.model_dump()}
             write_json(folder / f"{name}-{size}.json", plan | _revisions(method, grid))
     for name, own in study.several_labels.methods.items():
-        plan = own.model_dump() | {"sizes": study.sizes.model_dump()}
+        plan = own.model_dump(exclude={"title"}) | {"sizes": study.sizes.model_dump()}
         write_json(folder / f"{name}-labels.json", plan | _revisions(own, own.grid))
 
 

@@ -10,8 +10,7 @@ from stages.peers.params import Study, read_study
 from stages.peers.report import render_report
 from stages.runner import run
 
-_MEASURES = ["accuracy", "test_rows", "tuning_cpu_seconds", "training_cpu_seconds"]
-_RECORDED = [*_MEASURES, "prediction_cpu_seconds", "threads", "commit"]
+_MEASURES = ["accuracy", "test_rows", "training_seconds", "speed"]
 
 
 def summary(results: Path, folder: Path) -> None:
@@ -26,32 +25,37 @@ def summary(results: Path, folder: Path) -> None:
         }
         for size, table in cells.items()
     }
-    for path in sorted(results.glob("labels/*.json")):
-        found = json.loads(path.read_bytes())
-        own = {name: round(found[name], 4) for name in ("micro_f1", "macro_f1")}
-        scores.setdefault(study.several_labels.dataset, {})[path.stem] = own
+    several = study.several_labels
+    f1 = {name: _read(results / "labels" / f"{name}.json") for name in several.methods}
+    labels = pd.DataFrame.from_dict(f1, orient="index", columns=["micro_f1", "macro_f1"])
+    scores[several.dataset] = labels.dropna().round(4).to_dict("index")
     write_json(folder / "scores.json", scores)
     write_bytes(folder / "chart.png", accuracy_and_cost(study, cells))
-    write_text(folder / "report.md", render_report(study, cells, runs))
+    write_text(folder / "report.md", render_report(study, cells, runs, labels))
 
 
 def read_runs(study: Study, results: Path) -> pd.DataFrame:
-    """A row for every planned run. One that has not been run has no figures."""
+    """A row for every planned run, with its method's training time where that is timed."""
     records = []
     for method, dataset in product(study.methods, study.datasets):
         names = [("full", dataset), *(("few", f"{dataset}-{draw}") for draw in study.draws)]
         for size, name in names:
-            path = results / size / method / f"{name}.json"
-            found = json.loads(path.read_bytes()) if path.exists() else {}
+            found = _read(results / "times" / size / method / f"{dataset}.json")
+            found |= _read(results / size / method / f"{name}.json")
             records.append({"size": size, "method": method, "dataset": dataset, **found})
-    return pd.DataFrame(records, columns=["size", "method", "dataset", *_RECORDED])
+    columns = ["size", "method", "dataset", "commit", "device", *_MEASURES]
+    return pd.DataFrame(records, columns=columns)
+
+
+def _read(result: Path) -> dict[str, object]:
+    """One that has not been run has no figures."""
+    return json.loads(result.read_bytes()) if result.exists() else {}
 
 
 def cells_of(runs: pd.DataFrame) -> pd.DataFrame:
     """By method and data set, the mean over the draws, once every draw has been run."""
-    runs = runs.assign(speed=runs["test_rows"] / runs["prediction_cpu_seconds"])
-    groups = runs.groupby(["method", "dataset"], sort=False)[[*_MEASURES, "speed"]]
-    return groups.mean(skipna=False)
+    groups = runs.groupby(["method", "dataset"], sort=False)
+    return groups[_MEASURES].mean(skipna=False).assign(speed=groups["speed"].mean())
 
 
 if __name__ == "__main__":

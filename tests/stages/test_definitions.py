@@ -17,7 +17,7 @@ from stages.params import read_params
 ROOT = Path(__file__).parents[2]
 PIPELINES = [Path("dvc.yaml"), *(p.relative_to(ROOT) for p in ROOT.glob("experiments/**/dvc.yaml"))]
 # The stages that take minutes each.
-RUNS = re.compile(r"experiments/.*:(run|learn|pilot)\b")
+RUNS = re.compile(r"experiments/.*:(run|learn|pilot|time)\b")
 
 
 @pytest.fixture(scope="module")

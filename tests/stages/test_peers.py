@@ -10,7 +10,7 @@ from dvc.repo import Repo
 
 from ceclcnn.sources.corpus import write_corpus
 from ceclcnn.sources.user_file import UserFile
-from stages.peers import methods
+from stages.peers import methods, timing
 from stages.peers.params import PARAMS, read_study
 from stages.peers.pilot import pilot
 from stages.peers.resolve import resolve
@@ -25,6 +25,7 @@ STUDY = Path(__file__).parents[2] / "experiments/peers"
 def in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path / "site"))
+    monkeypatch.setattr(timing, "_LEAST_SECONDS", 0.001)
     PARAMS.parent.mkdir(parents=True)
     for name in "dvc.yaml", "params.yaml":
         shutil.copy(STUDY / name, PARAMS.parent)
@@ -41,18 +42,20 @@ def corpus(terms_csv):
 def record(name, **figures):
     path = Path("results", f"{name}.json")
     path.parent.mkdir(parents=True, exist_ok=True)
-    times = {f"{step}_cpu_seconds": 2 for step in ("tuning", "training", "prediction")}
-    path.write_text(json.dumps({"test_rows": 400, "threads": 1, "commit": "a"} | times | figures))
+    path.write_text(json.dumps({"test_rows": 400, "device": "cpu", "commit": "a"} | figures))
 
 
 def test_the_stages_write_the_runs_that_the_summary_reads():
     outs = [
         Path(out.def_path) for stage in Repo.init(no_scm=True).index.stages for out in stage.outs
     ]
-    runs = [path for path in outs if {"few", "full"} & set(path.parts)]
-    for path in runs:
-        record(path.relative_to(PARAMS.parent / "results").with_suffix(""), accuracy=0.5)
-    assert read_runs(read_study(), Path("results"))["accuracy"].tolist() == [0.5] * len(runs)
+    results = [path for path in outs if {"few", "full"} & set(path.parts)]
+    for path in results:
+        figures = {"training_seconds" if "times" in path.parts else "accuracy": 0.5}
+        record(path.relative_to(PARAMS.parent / "results").with_suffix(""), **figures)
+    runs = read_runs(read_study(), Path("results"))
+    assert runs["accuracy"].tolist() == [0.5] * sum("times" not in path.parts for path in results)
+    assert runs.query("size == 'few' or dataset == 'jrte'")["training_seconds"].notna().all()
 
 
 def test_the_rows_are_bounded_and_never_mix_with_the_test_rows(corpus):
@@ -71,11 +74,11 @@ def test_the_rows_are_bounded_and_never_mix_with_the_test_rows(corpus):
 def test_a_peer_is_tuned_on_validation_rows_and_then_learns_them(corpus, monkeypatch):
     truth, sizes = corpus.set_index("text"), []
 
-    def frozen(texts, labels, seed, *, cost):
+    def frozen(texts, labels, seed, device, *, cost):
         """The middle setting is right on the validation rows alone, and the others on the rest."""
         sizes.append(len(texts))
         knows = (truth["split"] == "val") == (cost == 0.03)
-        return lambda new: truth["label"].where(knows, "")[new].tolist()
+        return lambda new, _: truth["label"].where(knows, "")[new].tolist()
 
     monkeypatch.setattr(methods.encoders, "frozen", frozen)
     Path("pilots").mkdir()
@@ -93,6 +96,8 @@ def test_a_run_of_our_own_model(corpus):
     train_and_score(Path("corpus"), Path("settings/svm-few.json"), Path("result"), draw=0)
     result = json.loads(Path("result").read_bytes())
     assert result["accuracy"] > 0.65 and (result["learnt_rows"], result["test_rows"]) == (48, 48)
+    timing.time_training(Path("corpus"), Path("settings/svm-few.json"), Path("time"), few=True)
+    assert result["speed"] > 0 and json.loads(Path("time").read_bytes())["training_seconds"] > 0
 
 
 def test_the_report_compares_only_what_is_complete():
