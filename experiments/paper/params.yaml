@@ -8,7 +8,7 @@ paper:
     datasets: [jmdict]
     rows: *table_4
     seeds: [1, 2]
-  large:
+  large:  # here a row trains for its usual epochs, whatever its patience
     datasets: [wikipedia-zh-small, aozora]
     rows: [re-ce-wt, svm, plus]
     seeds: [0]

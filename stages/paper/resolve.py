@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 from ceclcnn.outputs import write_json
@@ -13,7 +14,10 @@ def resolve(folder: Path) -> None:
     """
     study = read_study()
     for dataset, row in {each[:2] for each in study.runs()}:
-        plan = resolved(study.rows[row].settings) | {"looks": _looks(study, dataset, row)}
+        settings = study.rows[row].settings
+        if dataset in study.large.datasets:
+            settings = replace(settings, training=replace(settings.training, patience=None))
+        plan = resolved(settings) | {"looks": _looks(study, dataset, row)}
         write_json(folder / f"{dataset}-{row}.json", plan)
 
 
