@@ -202,7 +202,7 @@ _PLUS = Recipe((_PLUS_NETWORK, _PLUS_NGRAMS), revision=7, cross_validates=True, 
 _SVM = NgramsRecipe(naive_bayes=False, prior_weight=3.0)
 _PRETRAINED = PretrainedRecipe(
     height=10 / 12,  # the top layers serve the encoder's own task, and other classes less well
-    epoch_budget=160,
+    epoch_budget=150,
     most_epochs=14,
     many_pieces=1000,
     # A quick head fits a few rows by itself, and leaves the encoder nothing to learn.
