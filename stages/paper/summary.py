@@ -21,12 +21,13 @@ def summary(results: Path, folder: Path) -> None:
 
 
 def _read_runs(study: Study, folder: Path) -> pd.DataFrame:
-    """A row a run. Its `score` is over windows for long documents, and over texts otherwise."""
+    """A row a finished run. Its `score` is over windows for long documents, and over texts otherwise."""
     records = []
     for dataset, row, seed in study.runs():
-        scores = json.loads((folder / dataset / f"{row}-{seed}.json").read_bytes())
-        scores["score"] = scores.get("window_accuracy", scores["accuracy"])
-        records.append({"dataset": dataset, "row": row, "seed": seed, **scores})
+        if (result := folder / dataset / f"{row}-{seed}.json").exists():
+            scores = json.loads(result.read_bytes())
+            scores["score"] = scores.get("window_accuracy", scores["accuracy"])
+            records.append({"dataset": dataset, "row": row, "seed": seed, **scores})
     return pd.DataFrame(records)
 
 
