@@ -37,7 +37,7 @@ def test_each_has_its_own_papers_settings(model, expected):
 def test_the_autoencoders_codes_owe_nothing_to_the_labels(terms, monkeypatch):
     monkeypatch.setattr(auto, "_MOST_STEPS", 3)
     one, two = (Classifier("cae-clcnn", epochs=n).fit(*terms).model_.terms[0].term for n in (1, 2))
-    assert one.codes.shape[1] == 64 and torch.equal(one.codes, two.codes)
+    assert one.codes.shape[1] == 64 and np.array_equal(one.codes, two.codes)
     assert not torch.equal(one.network.head.first.weight, two.network.head.first.weight)
 
 
