@@ -20,6 +20,7 @@ def main(folder: Path) -> None:
     for size, rows in _ROWS.items():
         learnt[:rows].to_csv(folder / f"{size}-titles.csv", index=False)
         new[:rows].to_csv(folder / f"{size}-new.csv", index=False)
+    learnt[:1000].to_csv(folder / "warm.csv", index=False)
     pd.concat([new[: _ROWS["many"]]] * 10).to_csv(folder / "million.csv", index=False)
     (folder / "one.csv").write_text("text\n双曲线函数\n", encoding="utf-8")
     (folder / "unseen.csv").write_text("text\n双曲线함数\n", encoding="utf-8")

@@ -8,7 +8,7 @@ from ceclcnn.recipes import BASELINE, DEFAULT_MODEL
 from stages.params import read_params
 from stages.runner import run
 
-_LABELS, _ROWS = 50, 4000
+_LABELS, _ROWS, _WARM_UP_ROWS, _PREDICTIONS = 50, 4000, 400, 10
 
 
 def main(epochs: int | None = None) -> None:
@@ -22,7 +22,9 @@ def main(epochs: int | None = None) -> None:
     texts = list(map(" ".join, titles["text"].to_numpy().reshape(-1, 2)))
     pairs = kinds[: 2 * _ROWS].reshape(-1, 2)
     matrix = (pairs[..., None] == np.arange(_LABELS)).any(axis=1)
-    Classifier(epochs=1).fit(["a", "b"], [0, 1])  # imports and caches belong to neither
+    tasks = {"fifty classes": pairs[:, 0], "fifty labels": matrix}
+    for y in tasks.values():  # importing and compiling belong to neither
+        Classifier(epochs=1).fit(texts[:_WARM_UP_ROWS], y[:_WARM_UP_ROWS])
 
     def row(model: str, name: str, y: np.ndarray) -> list[str]:
         began = process_time()
@@ -30,10 +32,11 @@ def main(epochs: int | None = None) -> None:
         trained = process_time()
         fitted.predict(texts)
         warm = process_time()
-        fitted.predict(texts)
-        return [model, name, f"{trained - began:.1f}", f"{process_time() - warm:.3f}"]
+        for _ in range(_PREDICTIONS):
+            fitted.predict(texts)
+        predicting = (process_time() - warm) / _PREDICTIONS
+        return [model, name, f"{trained - began:.1f}", f"{predicting:.3f}"]
 
-    tasks = {"fifty classes": pairs[:, 0], "fifty labels": matrix}
     rows = (row(model, *task) for model in (DEFAULT_MODEL, BASELINE) for task in tasks.items())
     print_table("CPU seconds", ["model", "task", "training", f"predicting {len(texts):,}"], rows)
 

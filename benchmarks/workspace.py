@@ -21,7 +21,6 @@ class Workspace:
         module("benchmarks.inputs", self.folder / "data/own")
         inputs = self.folder / "data/own"
         # Loops are compiled on their first use, which is timed by itself.
-        (inputs / "warm.csv").write_text("text,label\n" + "猫の,0\n犬の,1\n", encoding="utf-8")
         measured("ceclcnn", "train", "warm.csv", "-o", "warm.model", "--epochs", "1", folder=inputs)
         return inputs
 
