@@ -53,9 +53,12 @@ def read_labelled(path: Path | str, options: LabelledOptions, model: Any = None)
         rows[role] = rows[role].map(_spellings(rows[role].unique(), ()))
     rows["id"] = [f"row {at}" if isinstance(at, int) else at for at in rows.index]
     with located(file_name(path)):
+        if is_training and not several and separator is None:
+            # First, since an empty cell is no mistake if the others are lists of labels.
+            refuse_joined_labels(list(filter(None, rows["label"].unique())))
         rows = _checked(rows).reset_index(drop=True)
         if is_training and not several:
-            _check_learnable(rows["label"], separator)
+            _check_learnable(rows["label"])
     rows = rows.filter(["id", "text", "label", "split", "group"])
     roles |= {role: names for role, names in more.items() if role in rows}
     rows.attrs = {f"{role}_column": [*names] for role, names in roles.items() if role != "split"}
@@ -110,10 +113,8 @@ def _checked(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(split=splits)
 
 
-def _check_learnable(labels: pd.Series, separator: str | None) -> None:
+def _check_learnable(labels: pd.Series) -> None:
     classes = list(labels.unique())
-    if separator is None:
-        refuse_joined_labels(classes)
     if len(labels) >= 10 and len(classes) > 0.8 * len(labels):
         cause = f"the label has {len(classes):,} values in {len(labels):,} rows, like an id"
         raise CeclcnnError(f"{cause} ({listed(classes[:3])}, …); name the column of the classes")

@@ -44,6 +44,7 @@ def test_columns_can_be_named_or_declined(saved, labelled):
         ("text,class\n猫,a\n", {}, "no column 'label'; the columns are 'text', 'class'"),
         ("text,label\n猫,a\n", {"group_column": ["work"]}, "no column 'work'"),
         ("text,label\n猫,a\n犬, \n鮫,\n", {}, "row 3 .*has no label, nor have 1 more"),
+        ("text,label\n猫,a\n犬,\n鮫,b\n松,a|b\n", {}, "pass --label-separator '[|]'"),
         ("text,label,split\n猫,a,train\n犬,b,eval\n", {}, "row 3 has the split 'eval'"),
         ("text,label\n", {}, "no rows"),
     ],
