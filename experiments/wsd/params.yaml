@@ -82,16 +82,18 @@ wsd:
       rows:
         [most-frequent, naive-bayes, decision-list, svm, mlp-4, mlp-16, sda-1, sda-2, sda-4,
          sda-2-mlp, sda-3, svm-weighted, ridge, sda-tuned, sda-tuned-no-pretraining,
-         sda-tuned-dropout, sda-tuned-unlabelled]
+         sda-tuned-dropout, sda-tuned-unlabelled, svm-encoder, ridge-encoder, sda-encoder,
+         sda-encoder-no-pretraining, sda-encoder-unlabelled]
       compared: {SVM: svm, MLP: mlp-4, SdA: sda-3}
-      by_word: [most-frequent, svm, mlp-4, sda-3, svm-weighted, sda-tuned]
+      by_word: [most-frequent, svm, mlp-4, sda-3, svm-weighted, sda-tuned, svm-encoder]
     senseval3:
       title: Senseval-3 English lexical sample, fine grain
       pretrained: distilbert/distilbert-base-uncased
       rows:
-        [most-frequent, naive-bayes, decision-list, svm, mlp-16, svm-weighted, ridge, sda-tuned]
+        [most-frequent, naive-bayes, decision-list, svm, mlp-16, svm-weighted, ridge, sda-tuned,
+         svm-encoder, ridge-encoder, sda-encoder, sda-encoder-no-pretraining]
       compared: {SVM: svm, MLP: mlp-16, SdA: sda-tuned}
-      by_word: [most-frequent, svm, mlp-16, svm-weighted, sda-tuned]
+      by_word: [most-frequent, svm, mlp-16, svm-weighted, sda-tuned, svm-encoder]
 
   published:
     table_1:

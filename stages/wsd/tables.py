@@ -54,7 +54,9 @@ def _table_1(chosen: dict[str, Row], results: dict[str, Any], paper: dict[str, f
     rows = []
     for name, row in chosen.items():
         result, settings = results[name], row.recipe.estimator().get_params()
-        longest = result.get("longest_run")
+        longest, words = result.get("longest_run"), result["by_word"]
+        # From the counts, since the stored figure would be rounded twice.
+        tested = sum(words["test_right"]) / sum(words["test_count"])
         rows.append(
             [
                 name,
@@ -63,7 +65,9 @@ def _table_1(chosen: dict[str, Row], results: dict[str, Any], paper: dict[str, f
                 ", ".join(map(str, settings.get("corruption", []))),
                 result.get("epochs", ""),
                 f"{longest['train_accuracy']:.3f} at {longest['epochs']}" if longest else "",
-                *(f"{result[key]:.3f}" for key in _HEADLINES),
+                f"{result['train_accuracy']:.3f}",
+                f"{result['validation_accuracy']:.3f}",
+                f"{tested:.3f}",
                 f"{paper[name]:.3f}" if name in paper else "",
             ]
         )
