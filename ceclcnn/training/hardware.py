@@ -31,6 +31,11 @@ class Hardware:
             return cls(device, bfloat16, distributed.get_rank(), distributed.get_world_size())
         return cls(device, bfloat16)
 
+    @property
+    def batch_threads(self) -> int:
+        """A GPU would wait for each batch to be made, so threads make them ahead."""
+        return 4 if self.device.type == "cuda" else 0
+
     def seeded(self, seed: int, step: int) -> AbstractContextManager[None]:
         """Dropout that a resumed run repeats."""
         own_seed = int(np.random.SeedSequence([seed, 2, step, self.rank]).generate_state(1)[0])

@@ -19,7 +19,6 @@ from ceclcnn.training.progress import Progress
 from ceclcnn.training.rates import MOST_PLATEAUS, count_plateaus, decay_on_plateaus, linear_decay
 
 _WARM_UP_SHARE = 0.05
-_BATCH_THREADS = 4
 # A loss this many times that of a blind guess has run away, even if it is still a number.
 _RUNAWAY_LOSS = 1000
 
@@ -89,11 +88,11 @@ class Trainer:
         return mean_loss, int(correct)
 
     def _batch(self, step: int) -> tuple[Batch, Examples]:
+        """Steps must come in order."""
         share = slice(self.hardware.rank, None, self.hardware.processes)
-        if self.hardware.device.type == "cpu":
+        if not (threads := self.hardware.batch_threads):
             return self.batches.at(step, share=share)
-        # A GPU learns a batch several times as fast as one thread makes it. Steps come in order.
-        self._coming = self._coming or self.batches.ahead(step, share=share, threads=_BATCH_THREADS)
+        self._coming = self._coming or self.batches.ahead(step, share=share, threads=threads)
         return next(self._coming)
 
     def _loss_and_hits(

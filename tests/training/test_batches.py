@@ -1,10 +1,8 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from ceclcnn.examples import Examples
 from ceclcnn.settings import Settings
-from ceclcnn.sources.corpus import build_corpus
 from ceclcnn.spans import Spans
 from ceclcnn.training.batches import Augmentation, Batches
 from ceclcnn.training.plan import make_plan
@@ -82,16 +80,3 @@ def test_a_million_rows_get_more_steps_but_fewer_epochs_than_fifty(model):
     few, many = small.epochs * 50 / small.batch_size, large.epochs * 10**6 / large.batch_size
     assert 75 <= few < many < 10_000
     assert small.epochs > large.epochs >= 2
-
-
-def test_batches_made_ahead_by_threads_are_those_of_their_steps(terms):
-    rows = build_corpus(pd.DataFrame({"id": "", "text": terms[0], "label": terms[1]}), seed=0)
-    examples, settings = Examples.of(rows, sorted(set(terms[1]))), Settings()
-    plan = make_plan(
-        examples.texts.lengths, settings.recipe.networks[0].schedule, settings.training
-    )
-    chunks, alphabet = plan.chunks_of(examples.texts.lengths), examples.texts.alphabet()
-    made = Batches(examples, chunks, alphabet, plan, Augmentation(IMAGES, settings, 128))
-    ahead = made.ahead(3, share=slice(None), threads=4)
-    for step, (batch, _) in zip(range(3, 3 * made.steps_per_epoch), ahead, strict=False):
-        assert np.array_equal(batch.images, made.at(step)[0].images)

@@ -16,6 +16,7 @@ from ceclcnn.sources.user_file import UserFile
 from ceclcnn.training import checkpoint
 from ceclcnn.training.checkpoint import Checkpoints
 from ceclcnn.training.fit import Fit
+from ceclcnn.training.hardware import Hardware
 from ceclcnn.training.learners.network import NetworkLearner
 from ceclcnn.training.trainer import Trainer, best_epoch
 
@@ -99,6 +100,13 @@ def test_the_best_epochs_weights_are_kept(corpus, monkeypatch):
     assert best_epoch(history)["val_accuracy"] > history[-1]["val_accuracy"]
     right = np.array(model.labels)[scored[0].argmax(1)] == rows.query("split == 'val'")["label"]
     assert right.mean() == pytest.approx(best_epoch(history)["val_accuracy"])
+
+
+def test_batches_made_ahead_by_threads_give_the_same_model(corpus, monkeypatch):
+    settings = settings_from(model="ceclcnn", epochs=2, maps=8, batch_size=40)
+    plain = Fit(corpus, settings).model.probabilities(corpus["text"])
+    monkeypatch.setattr(Hardware, "batch_threads", 3)
+    assert np.array_equal(Fit(corpus, settings).model.probabilities(corpus["text"]), plain)
 
 
 def test_with_patience_training_ends_at_the_third_plateau(corpus, monkeypatch):
