@@ -1,7 +1,6 @@
 import os
 import statistics
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -25,7 +24,7 @@ def main(data: Path) -> None:
     sentences = read_corpus(data / "sentences/corpus.parquet").query("split == 'test'")
     of_titles, of_sentences = _models(data / "many-titles"), _models(data / "sentences")
     columns = {
-        "2,000 titles": _rates(of_titles, titles[:2000]),
+        "2,000 titles": _rates(of_titles, *(titles[n : n + 2000] for n in range(0, 20_000, 2000))),
         f"{len(titles):,} titles": _rates(of_titles, titles),
         f"{len(sentences):,} sentences": _rates(of_sentences, sentences["text"].tolist()),
         "one title, µs": _latencies(of_titles, titles[:_SINGLE_TITLES]),
@@ -58,9 +57,9 @@ def _medians(models: dict[str, Predict], time: Callable[[Predict], float]) -> di
     return {name: statistics.median(own[1:]) for name, own in times.items()}
 
 
-def _rates(models: dict[str, Predict], texts: list[str]) -> dict[str, float]:
-    times = _medians(models, lambda predict: _once(partial(predict, texts)))
-    return {name: round(len(texts) / time, -2) for name, time in times.items()}
+def _rates(models: dict[str, Predict], *batches: list[str]) -> dict[str, float]:
+    times = _medians(models, lambda predict: _once(lambda: list(map(predict, batches))))
+    return {name: round(sum(map(len, batches)) / time, -2) for name, time in times.items()}
 
 
 def _latencies(models: dict[str, Predict], texts: list[str]) -> dict[str, float]:

@@ -9,6 +9,7 @@ import inspect
 import math
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -27,7 +28,6 @@ Result = TypeVar("Result")
 
 # A smaller block is not worth a thread, and a larger one's arrays would leave the cache.
 _FEWEST_CHARACTERS, _MOST_CHARACTERS = 2048, 32_768
-_BLOCKS_A_THREAD = 2
 _this_thread = threading.local()
 
 
@@ -62,20 +62,33 @@ def in_parallel(work: Callable[[Spans], Result], texts: Spans, overhead: int = 1
     """
     if len(texts) == 1 or (size := texts.size + overhead * len(texts)) < 2 * _FEWEST_CHARACTERS:
         return [work(texts)]
-    threads = 1 if hasattr(_this_thread, "is_worker") else thread_count()
-    parts = 1 if threads == 1 else min(threads * _BLOCKS_A_THREAD, size // _FEWEST_CHARACTERS)
-    parts = max(parts, math.ceil(size / _MOST_CHARACTERS))
+    threads = 1 if getattr(_this_thread, "is_sharing", False) else thread_count()
+    threads = min(threads, size // _FEWEST_CHARACTERS)
+    parts = threads * math.ceil(size / threads / _MOST_CHARACTERS)
     if parts == 1:
         return [work(texts)]
-    blocks = [texts[block] for block in texts.blocks(size // parts + 1, overhead=overhead)]
+    blocks = list(texts.blocks(size // parts + 1, overhead=overhead))
     if min(threads, len(blocks)) == 1:
-        return list(map(work, blocks))
-    with ThreadPoolExecutor(threads, initializer=_become_worker) as pool:
-        return list(pool.map(work, blocks))
+        return [work(texts[block]) for block in blocks]
+    results: list[Any] = [None] * len(blocks)
+    waiting = iter(range(len(blocks)))
 
+    def share() -> None:
+        _this_thread.is_sharing = True
+        try:
+            for number in waiting:
+                results[number] = work(texts[blocks[number]])
+        finally:
+            _this_thread.is_sharing = False
+            deque(waiting, maxlen=0)  # after an error or an interrupt, the others stop too
 
-def _become_worker() -> None:
-    _this_thread.is_worker = True
+    # The caller takes a share, since its core is awake and has the texts in its cache.
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = [pool.submit(share) for _ in range(threads - 1)]
+        share()
+        for other in others:
+            other.result()
+    return results
 
 
 def thread_count() -> int:

@@ -23,7 +23,7 @@ class CountTable(NamedTuple):
     places: Index
     counts: np.ndarray
     pair_bits: np.ndarray
-    """A bit is set at each known pair's hash. So small a table stays in the processor's cache."""
+    """A Bloom filter of the known pairs, which is small enough to stay in the processor's cache."""
     characters: float
 
 
@@ -76,7 +76,12 @@ def is_known(table: CountTable, key: int) -> bool:
 def may_be_known(pair_bits: np.ndarray, first: int, second: int) -> bool:
     """True for every known pair, and false for nearly all others."""
     bit = hashed(key_of(first, second))
-    return pair_bits[np.uint64(bit >> 3 & len(pair_bits) - 1)] >> (bit & 7) & 1 > 0
+    return _two_bits(bit) & ~pair_bits[np.uint64(bit >> 3 & len(pair_bits) - 1)] == 0
+
+
+@step
+def _two_bits(bit: int) -> int:
+    return 1 << (bit & 7) | 1 << (bit >> 29)
 
 
 @step
@@ -99,4 +104,4 @@ def probability(table: CountTable, first: int, second: int, third: int) -> float
 def _set_bits(pairs: np.ndarray, pair_bits: np.ndarray) -> None:
     for key in pairs:
         bit = hashed(key)
-        pair_bits[bit >> 3 & len(pair_bits) - 1] |= 1 << (bit & 7)
+        pair_bits[bit >> 3 & len(pair_bits) - 1] |= _two_bits(bit)
