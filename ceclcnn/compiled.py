@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -83,12 +83,18 @@ def in_parallel(work: Callable[[Spans], Result], texts: Spans, overhead: int = 1
             deque(waiting, maxlen=0)  # after an error or an interrupt, the others stop too
 
     # The caller takes a share, since its core is awake and has the texts in its cache.
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = [pool.submit(share) for _ in range(threads - 1)]
-        share()
-        for other in others:
+    others = [_helpers(os.getpid(), thread_count() - 1).submit(share) for _ in range(threads - 1)]
+    share()
+    for other in others:
+        if not other.cancel():  # it may still be queued behind another caller's work
             other.result()
     return results
+
+
+@cache
+def _helpers(process: int, threads: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(threads, "ceclcnn")
 
 
 def thread_count() -> int:

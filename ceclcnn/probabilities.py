@@ -4,8 +4,10 @@ import numpy as np
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    # Along short rows NumPy finds the largest's place far sooner than the largest.
+    odds = np.exp(scores - scores[np.arange(len(scores)), scores.argmax(axis=1), None])
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:

@@ -14,10 +14,12 @@ from ceclcnn.character_table import Arrays, CharacterTable
 from ceclcnn.compiled import compiled, in_parallel, step
 from ceclcnn.linear import ROWS_A_PASS, linear, multiply
 from ceclcnn.networks.architecture import Architecture
+from ceclcnn.ngrams.lanes import prefetch
 from ceclcnn.spans import Spans, mean_by_owner
 
 _EPSILON = np.float32(1e-5)  # PyTorch's, in both kinds of normalisation
 _GLYPHS_A_PASS = 256
+_MAPS_FETCHED = 64
 
 
 class PlusNetwork:
@@ -121,6 +123,10 @@ def _pool(rows: np.ndarray, start: int, length: int, terms: np.ndarray, pooled: 
         share = np.float32(1 / positions / (2 - two + one))  # a last odd position is both
         a, b, c = _around(rows, start, length, one)
         d, e, f = _around(rows, start, length, two)
+        for ahead in range(start + one + 3, min(start + one + 5, len(rows))):
+            for offset in range(3):  # the processor takes some lines to see where a row goes on
+                for k in range(0, _MAPS_FETCHED, 16):
+                    prefetch(terms[rows[ahead], offset], k)
         for k in range(maps):
             x = terms[a, 0, k] + terms[b, 1, k] + terms[c, 2, k]
             y = terms[d, 0, k] + terms[e, 1, k] + terms[f, 2, k]

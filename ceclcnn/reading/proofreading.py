@@ -14,6 +14,7 @@ from ceclcnn.compiled import compiled, in_parallel, step
 from ceclcnn.glyphs.fonts import Font
 from ceclcnn.ngrams.features import END, START, marked_line
 from ceclcnn.ngrams.index import find_ngrams
+from ceclcnn.ngrams.lanes import prefetch
 from ceclcnn.reading.look_alikes import LookAlikes
 from ceclcnn.reading.ngram_counts import (
     CountTable,
@@ -77,6 +78,9 @@ def _correct(
             gains[place], character = 0, character + (line[place] < START)
             if line[place] >= START or (turn and not _is_near_change(changed_in, place, turn - 1)):
                 continue
+            coming = rows[min(character + 4, len(rows) - 1)]
+            prefetch(nearest, coming)
+            prefetch(likeness, coming)
             last = line[place + 2] if place + 2 < size else START
             around = line[place - 2], line[place - 1], line[place + 1], last
             if turn:
@@ -87,7 +91,8 @@ def _correct(
                 )
                 support = _supported(around, pairs[place - 1] >= 0, pairs[place] >= 0, known)
             needed, row = support + _LEAST_SUPPORT_GAINED, rows[character]
-            ranks = _hopeful(pair_bits, around, needed, nearest, likeness, row)
+            outer = (pairs[place - 2] >= 0) | (turn > 0), (pairs[place + 1] >= 0) | (turn > 0)
+            ranks = _hopeful(pair_bits, around, outer, needed, nearest, likeness, row)
             for rank in range(nearest.shape[1] if ranks else 0):
                 other = nearest[row, rank]
                 if ranks >> rank & 1 and _support(table, around, other) >= needed:
@@ -118,6 +123,7 @@ def _is_near_change(changed_in: np.ndarray, place: int, turn: int) -> bool:
 def _hopeful(
     pair_bits: np.ndarray,
     around: Around,
+    outer: tuple[bool, bool],
     needed: int,
     nearest: np.ndarray,
     likeness: np.ndarray,
@@ -125,13 +131,15 @@ def _hopeful(
 ) -> int:
     """A bit for each look-alike that might have the `needed` support.
 
-    Nearly all would fall short even if every triple of their pairs were known.
+    Nearly all would fall short even if every triple of known pairs were known. `outer` says
+    whether the pair before the place, and the pair after it, may be known.
     """
     ranks = 0
     for rank in range(nearest.shape[1] if needed <= _MOST_SUPPORT else 0):
         left = may_be_known(pair_bits, around[1], nearest[row, rank])
         right = may_be_known(pair_bits, nearest[row, rank], around[2])
-        hope = _supported(around, left, right, left + right + (left & right))
+        triples = (left & outer[0]) + (left & right) + (right & outer[1])
+        hope = _supported(around, left, right, triples)
         is_alike = likeness[row, rank] >= np.float32(_LEAST_LIKENESS)
         ranks |= (is_alike & (hope >= needed)) << rank
     return ranks
