@@ -44,7 +44,8 @@ class Process:
 def measured(*command: str | Path, folder: Path = ROOT, **variables: str) -> Process:
     """Run a command of this environment in a process of its own, for its time and peak memory."""
     program = Path(sys.executable).with_name(str(command[0]))
-    environment = os.environ | {"PYTHONPATH": str(ROOT)} | variables
+    paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"PYTHONPATH": paths} | variables
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         child = subprocess.Popen(
