@@ -6,16 +6,6 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ceclcnn.windows import WINDOW, are_long_documents
-
-
-def texts_or_windows(corpus: pd.DataFrame) -> pd.DataFrame:
-    """The corpus, with long documents cut into the windows that our own scores are over."""
-    if not are_long_documents(corpus.query("split == 'train'")["text"].str.len().to_numpy()):
-        return corpus
-    windows = corpus["text"].str.findall(f"(?s)\\A.{{1,{WINDOW}}}|.{{{WINDOW}}}")
-    return corpus.assign(text=windows).explode("text")
-
 
 def scikit_learn() -> Any:
     from sklearn.feature_extraction.text import TfidfVectorizer
