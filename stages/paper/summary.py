@@ -21,7 +21,7 @@ def summary(results: Path, folder: Path) -> None:
 
 
 def _read_runs(study: Study, folder: Path) -> pd.DataFrame:
-    """A row a finished run. Its `score` is over windows for long documents, and over texts otherwise."""
+    """A row for each finished run. Its `score` is over windows for long documents."""
     records = []
     for dataset, row, seed in study.runs():
         if (result := folder / dataset / f"{row}-{seed}.json").exists():
