@@ -81,7 +81,7 @@ def test_interrupted_tuning_resumes_to_the_same_model(
         Fit(corpus, settings, checkpoints=Checkpoints(tmp_path / "checkpoint"))
     with caplog.at_level(logging.INFO, "ceclcnn"):
         resumed = Fit(corpus, settings, checkpoints=Checkpoints(tmp_path / "checkpoint")).model
-    assert caplog.text.partition("tuning layers")[2].count("resuming from step") == 2
+    assert "resuming from step 8" in caplog.text.partition("tuning layers")[2]
     assert np.array_equal(*(each.probabilities(corpus["text"]) for each in (resumed, unbroken)))
 
 
