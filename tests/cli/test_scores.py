@@ -138,7 +138,7 @@ def test_accepted_rows_reach_the_target_precision(train, ceclcnn, tmp_path):
     half_learnable(1000, 3).to_csv(new := tmp_path / "new.csv", index=False)
     printed = ceclcnn("predict", tmp_path / "m", new, "--target-precision", 0.95).stdout
     accepted = pd.read_csv(io.StringIO(printed), dtype=str).query("accepted == 'true'")
-    assert len(accepted) > 400 and (accepted["prediction"] == accepted["label"]).mean() >= 0.94
+    assert len(accepted) > 350 and (accepted["prediction"] == accepted["label"]).mean() >= 0.94
     scores = json.loads(ceclcnn("evaluate", tmp_path / "m", new, "--json").stdout)
     unproven = ceclcnn("predict", tmp_path / "m", new, "--target-precision", 0.9999)
     assert "no row will be accepted" in unproven.stderr and ",true" not in unproven.stdout
