@@ -18,9 +18,9 @@ from ceclcnn.training.fit import Fit
 from ceclcnn.training.hardware import process_group
 from ceclcnn.training.learners import ngrams
 
-def end_epoch(self, progress, validation):
+def end_epoch(self, progress, validation, epochs):
     seen.setdefault("gradients", [p.grad.numpy().copy() for p in self.network.parameters()])
-    original(self, progress, validation)
+    original(self, progress, validation, epochs)
 
 original, trainer.Trainer._end_epoch = trainer.Trainer._end_epoch, end_epoch
 ngrams.solve_svm = mock.Mock(wraps=ngrams.solve_svm)
