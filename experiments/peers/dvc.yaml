@@ -87,7 +87,7 @@ stages:
       python -m stages.peers.run ${study.data}/${item.dataset}/corpus.parquet
       ${study.data}/settings/${item.method}-full.json
       ${study.results}/full/${item.method}/${item.dataset}.json
-    deps: &full_deps
+    deps:
       - ${study.data}/${item.dataset}/corpus.parquet
       - ${study.data}/settings/${item.method}-full.json
     outs:
@@ -98,44 +98,6 @@ stages:
     matrix:
       method: ${peers.piloted}
       dataset: ${peers.datasets}
-
-  time-few: &time_few
-    matrix:
-      method: ${peers.self_tuning}
-      dataset: ${peers.datasets}
-    wdir: ../..
-    cmd: >-
-      python -m stages.peers.timing ${study.data}/${item.dataset}/corpus.parquet
-      ${study.data}/settings/${item.method}-few.json
-      ${study.results}/times/few/${item.method}/${item.dataset}.json --few
-    deps: *few_deps
-    outs:
-      - ${study.results}/times/few/${item.method}/${item.dataset}.json: *in_git
-
-  time-few-piloted:
-    <<: *time_few
-    matrix:
-      method: ${peers.piloted}
-      dataset: ${peers.datasets}
-
-  time-full: &time_full
-    matrix:
-      method: ${peers.self_tuning}
-      dataset: ${peers.timed_in_full}
-    wdir: ../..
-    cmd: >-
-      python -m stages.peers.timing ${study.data}/${item.dataset}/corpus.parquet
-      ${study.data}/settings/${item.method}-full.json
-      ${study.results}/times/full/${item.method}/${item.dataset}.json
-    deps: *full_deps
-    outs:
-      - ${study.results}/times/full/${item.method}/${item.dataset}.json: *in_git
-
-  time-full-grid:
-    <<: *time_full
-    matrix:
-      method: ${peers.piloted}
-      dataset: ${peers.timed_in_full}
 
   ingest-labels:
     <<: *ingest

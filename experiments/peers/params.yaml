@@ -1,6 +1,5 @@
 peers:
   datasets: [jmdict, wikipedia-kyoto, jrte, cold, 3i4k]
-  timed_in_full: [jrte]    # training with few rows is timed on every data set
   draws: [0, 1, 2]
   sizes:
     most_learnt: 10000     # train and validation rows together
@@ -57,6 +56,7 @@ peers:
     fine-tuned:
       title: fine-tuned encoder
       program: fine-tuned
+      trial_characters: &trial 80000  # the whole train split of jmdict, wikipedia-kyoto and jrte
       full:
         - {rate: 0.00005, epochs: 3, batch_size: 32}
         - {rate: 0.0001, epochs: 3, batch_size: 32}
@@ -67,12 +67,13 @@ peers:
     setfit:
       title: SetFit
       program: setfit
-      full:                # 500 steps of 32 pairs read as many texts as three epochs of 10,000 rows
-        - {rate: 0.00002, iterations: 5, steps: 500, batch_size: 32}
-        - {rate: 0.0001, iterations: 5, steps: 500, batch_size: 32}
-      few:
-        - {rate: 0.00002, iterations: 5}
-        - {rate: 0.0001, iterations: 5}
+      trial_characters: *trial
+      full:                # 1.6 pairs a row are about as many texts as three epochs
+        - {rate: 0.00002, pairs_a_row: 1.6, batch_size: 32, trimmed: true}
+        - {rate: 0.0001, pairs_a_row: 1.6, batch_size: 32, trimmed: true}
+      few:                 # the library calls 10 pairs a row five iterations
+        - {rate: 0.00002, pairs_a_row: 10, batch_size: 16}
+        - {rate: 0.0001, pairs_a_row: 10, batch_size: 16}
 
   several_labels:          # at full size, by micro and macro F1
     dataset: unsmile

@@ -26,8 +26,6 @@ def accuracy_and_cost(study: Study, cells: dict[str, pd.DataFrame]) -> bytes:
                 axes.annotate(method.title, point, (0, 6), textcoords="offset points", ha="center")
             if accuracy.empty:
                 axes.text(0.5, 0.5, "not run yet", ha="center", transform=axes.transAxes)
-            if (size, measure) == ("full", "training_seconds"):
-                label += f" ({', '.join(study.timed_in_full)})"
             axes.set(title=heading, xlabel=label, xscale="log", xmargin=0.25, ymargin=0.15)
             axes.spines[["top", "right"]].set_visible(False)
         row[0].set_ylabel("mean test accuracy, %")

@@ -5,7 +5,6 @@ has four fifths of the weights and would take most of a step's time.
 """
 
 import math
-import os
 import tempfile
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -21,11 +20,13 @@ from ceclcnn.pretrained.loading import DEFAULT_ENCODER, REVISIONS
 
 Predictor = Callable[[list[str], str], Sequence[str] | np.ndarray]
 """It takes texts, and the device to score them on."""
+Features = dict[str, Any]
 
 _REVISION = REVISIONS[DEFAULT_ENCODER]
 _MOST_TOKENS = 128
-# As in ceclcnn-max, or on a GPU transformers would download other code for some layers.
-os.environ["USE_HUB_KERNELS"] = "NO"
+_LENGTH_GROUPS = 4
+# Or on a GPU transformers would download other code for some layers.
+_OWN_CODE = {"use_kernels": False}
 
 
 class _MeanPooled(nn.Module):
@@ -34,7 +35,7 @@ class _MeanPooled(nn.Module):
 
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(DEFAULT_ENCODER, revision=_REVISION)
-        self.body = AutoModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION)
+        self.body = AutoModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION, **_OWN_CODE)
         self.body.get_input_embeddings().requires_grad_(False)
         self.to(device)
 
@@ -109,21 +110,27 @@ def setfit(
     device: str,
     *,
     rate: float,
-    iterations: int,
-    steps: int = -1,
-    batch_size: int = 16,
+    pairs_a_row: float,
+    batch_size: int,
+    trimmed: bool = False,
 ) -> Predictor:
-    """Tunstall et al. 2022, by its authors' library. `steps` ends the training early."""
+    """Tunstall et al. 2022, by its authors' library."""
     from datasets import Dataset
+    from sentence_transformers import SentenceTransformer
     from setfit import SetFitModel, Trainer, TrainingArguments
 
-    model = SetFitModel.from_pretrained(DEFAULT_ENCODER, revision=_REVISION, device=device)
-    model.model_body[0].auto_model.get_input_embeddings().requires_grad_(False)
+    body = SentenceTransformer(
+        DEFAULT_ENCODER, revision=_REVISION, device=device, model_kwargs=dict(_OWN_CODE)
+    )
+    body[0].auto_model.get_input_embeddings().requires_grad_(False)
+    if trimmed:
+        body.forward = without_most_padding(body.forward)
+    model = SetFitModel(body, LogisticRegression())  # the head that it gives by default
     with tempfile.TemporaryDirectory() as folder:
         arguments = TrainingArguments(
             output_dir=folder,
-            num_iterations=iterations,
-            max_steps=steps,
+            num_iterations=math.ceil(pairs_a_row / 2),  # each makes two pairs a row
+            max_steps=math.ceil(pairs_a_row * len(texts) / batch_size),
             batch_size=batch_size,
             body_learning_rate=rate,
             seed=seed,
@@ -134,3 +141,18 @@ def setfit(
         rows = Dataset.from_dict({"text": texts, "label": labels})
         Trainer(model=model, args=arguments, train_dataset=rows).train()
     return lambda new, where: model.to(where).predict(new, as_numpy=True, use_labels=False)
+
+
+def without_most_padding(forward: Callable[..., Features]) -> Callable[..., Features]:
+    """The same embeddings, from groups of like length. Half of a random batch is padding."""
+
+    def grouped(batch: Features, **options: Any) -> Features:
+        lengths = batch["attention_mask"].sum(1)
+        order, parts = lengths.argsort(), []
+        for rows in order.chunk(_LENGTH_GROUPS):
+            width = lengths[rows].max()
+            own = {k: v[rows, :width] if torch.is_tensor(v) else v for k, v in batch.items()}
+            parts.append(forward(own, **options)["sentence_embedding"])
+        return {**batch, "sentence_embedding": torch.cat(parts)[order.argsort()]}
+
+    return grouped

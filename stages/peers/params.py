@@ -30,6 +30,8 @@ class Method(Strict):
     full: list[Options]
     """The settings to choose from at full size."""
     few: list[Options]
+    trial_characters: PositiveInt | None = None
+    """At full size, each setting is tried on at most this much of the train split."""
 
 
 class LabelsMethod(Strict):
@@ -46,8 +48,6 @@ class SeveralLabels(Strict):
 class Study(Strict):
     several_labels: SeveralLabels
     datasets: list[Name]
-    timed_in_full: list[Name]
-    """The data sets on which training at full size is timed."""
     draws: list[int]
     sizes: Sizes
     methods: dict[Name, Method]

@@ -15,7 +15,8 @@ def resolve(folder: Path) -> None:
     study = read_study()
     for name, method in study.methods.items():
         for size, grid in ("full", method.full), ("few", method.few):
-            plan = {"program": method.program, "grid": grid, "sizes": study.sizes.model_dump()}
+            plan = method.model_dump(include={"program", "trial_characters"})
+            plan |= {"grid": grid, "sizes": study.sizes.model_dump()}
             write_json(folder / f"{name}-{size}.json", plan | _revisions(method, grid))
     for name, own in study.several_labels.methods.items():
         plan = own.model_dump(exclude={"title"}) | {"sizes": study.sizes.model_dump()}

@@ -28,5 +28,10 @@ def pilot_rows(corpus: pd.DataFrame, sizes: Sizes) -> tuple[pd.DataFrame, pd.Dat
     return drawn, _at_most(corpus, "val", sizes.pilot_validation)
 
 
+def trial_rows(train: pd.DataFrame, characters: int | None) -> pd.DataFrame:
+    """The first rows, which are in random order, up to a number of characters."""
+    return train if characters is None else train[train["text"].str.len().cumsum() <= characters]
+
+
 def _at_most(corpus: pd.DataFrame, split: str, count: int) -> pd.DataFrame:
     return corpus[corpus["split"] == split].sample(frac=1, random_state=0)[:count]

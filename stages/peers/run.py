@@ -1,4 +1,5 @@
 import json
+import time
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,8 @@ from ceclcnn.outputs import write_json
 from ceclcnn.sources.corpus import read_corpus
 from stages.peers.methods import accuracy, best_device, train, trial
 from stages.peers.params import Sizes
-from stages.peers.rows import few_rows, full_rows
-from stages.peers.timing import prediction_speed
+from stages.peers.rows import few_rows, full_rows, trial_rows
+from stages.peers.timing import import_libraries, prediction_speed
 from stages.provenance import current_commit
 from stages.runner import run
 
@@ -31,9 +32,13 @@ def train_and_score(
         each = [json.loads(path.read_bytes())["validation"] for path in pilots.glob("*.json")]
         scores = np.mean(each, axis=0).tolist()
     elif len(grid) > 1:
-        scores = [trial(program, options, train_rows, validation, seed) for options in grid]
+        tried_on = trial_rows(train_rows, method["trial_characters"])
+        scores = [trial(program, options, tried_on, validation, seed) for options in grid]
     settings = grid[int(np.argmax(scores))]
+    import_libraries(program)
+    start = time.process_time()
     predict = train(program, settings, rows[rows["split"] != "test"], seed, best_device())
+    seconds = round(time.process_time() - start, 2)
     record = {
         "commit": commit,
         "device": best_device(),
@@ -42,6 +47,10 @@ def train_and_score(
         "test_rows": len(test),
         "accuracy": round(accuracy(predict, test), 6),
     }
+    if len(grid) > 1:
+        record["validation"] = scores
+    if best_device() == "cpu":
+        record["training_seconds"] = seconds
     if not draw:  # the other draws would only repeat the first one's speed
         record["speed"] = prediction_speed(predict, test["text"].tolist()[: sizes.timed_test])
     write_json(result, record)

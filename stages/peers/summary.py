@@ -35,13 +35,12 @@ def summary(results: Path, folder: Path) -> None:
 
 
 def read_runs(study: Study, results: Path) -> pd.DataFrame:
-    """A row for every planned run, with its method's training time where that is timed."""
+    """A row for every planned run."""
     records = []
     for method, dataset in product(study.methods, study.datasets):
         names = [("full", dataset), *(("few", f"{dataset}-{draw}") for draw in study.draws)]
         for size, name in names:
-            found = _read(results / "times" / size / method / f"{dataset}.json")
-            found |= _read(results / size / method / f"{name}.json")
+            found = _read(results / size / method / f"{name}.json")
             records.append({"size": size, "method": method, "dataset": dataset, **found})
     columns = ["size", "method", "dataset", "commit", "device", *_MEASURES]
     return pd.DataFrame(records, columns=columns)

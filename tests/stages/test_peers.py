@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import torch
 from dvc.repo import Repo
 
 from ceclcnn.sources.corpus import write_corpus
@@ -51,11 +52,9 @@ def test_the_stages_write_the_runs_that_the_summary_reads():
     ]
     results = [path for path in outs if {"few", "full"} & set(path.parts)]
     for path in results:
-        figures = {"training_seconds" if "times" in path.parts else "accuracy": 0.5}
-        record(path.relative_to(PARAMS.parent / "results").with_suffix(""), **figures)
+        record(path.relative_to(PARAMS.parent / "results").with_suffix(""), accuracy=0.5)
     runs = read_runs(read_study(), Path("results"))
-    assert runs["accuracy"].tolist() == [0.5] * sum("times" not in path.parts for path in results)
-    assert runs.query("size == 'few' or dataset == 'jrte'")["training_seconds"].notna().all()
+    assert runs["accuracy"].tolist() == [0.5] * len(results)
 
 
 def test_the_rows_are_bounded_and_never_mix_with_the_test_rows(corpus):
@@ -96,8 +95,36 @@ def test_a_run_of_our_own_model(corpus):
     train_and_score(Path("corpus"), Path("settings/svm-few.json"), Path("result"), draw=0)
     result = json.loads(Path("result").read_bytes())
     assert result["accuracy"] > 0.65 and (result["learnt_rows"], result["test_rows"]) == (48, 48)
-    timing.time_training(Path("corpus"), Path("settings/svm-few.json"), Path("time"), few=True)
-    assert result["speed"] > 0 and json.loads(Path("time").read_bytes())["training_seconds"] > 0
+    assert result["speed"] > 0
+    assert result["device"] != "cpu" or result["training_seconds"] > 0
+
+
+def test_a_costly_peer_tries_its_settings_on_a_part_and_then_learns_all(corpus, monkeypatch):
+    sizes, plan = [], Path("settings/fine-tuned-full.json")
+
+    def fine_tuned(texts, labels, seed, device, **options):
+        sizes.append(sum(map(len, texts)))
+        return lambda new, _: labels[:1] * len(new)
+
+    monkeypatch.setattr(methods.encoders, "fine_tuned", fine_tuned)
+    plan.write_text(json.dumps(json.loads(plan.read_bytes()) | {"trial_characters": 100}))
+    train_and_score(Path("corpus"), plan, Path("full"))
+    assert all(80 < size <= 100 for size in sizes[:3])
+    assert sizes[3:] == [corpus.query("split != 'test'")["text"].str.len().sum()]
+
+
+def test_setfit_s_batches_give_the_same_embeddings_with_less_padding():
+    widths = []
+
+    def forward(batch):
+        widths.append(batch["input_ids"].shape[1])
+        return {"sentence_embedding": (batch["input_ids"] * batch["attention_mask"]).sum(1)}
+
+    mask = torch.arange(9) < torch.tensor([3, 9, 1, 4, 2, 2, 7, 5])[:, None]
+    batch = {"input_ids": torch.arange(72).view(8, 9), "attention_mask": mask, "modality": "text"}
+    grouped = methods.encoders.without_most_padding(forward)(batch)
+    assert widths == [2, 3, 5, 9]
+    assert grouped["sentence_embedding"].equal(forward(batch)["sentence_embedding"])
 
 
 def test_the_report_compares_only_what_is_complete():
