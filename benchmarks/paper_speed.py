@@ -48,14 +48,17 @@ def main(plain: bool = False) -> None:
 
 
 def _our_rates(trainer: Trainer, work: Spans) -> tuple[float, float]:
-    steps, network = itertools.count(), trainer.network
+    steps, batches, network = itertools.count(), trainer.batches_from(0), trainer.network
+
+    def step() -> None:
+        trainer.step(next(steps), *next(batches))
 
     @torch.no_grad()
     def slide() -> None:
         codes = network.encoder.encode(network.tensor(trainer.batches.augmentation.images))
         network.head.read(network.head.tables(with_blank(codes)), work).cpu()
 
-    training = trainer.plan.batch_size / seconds(lambda: trainer.step(next(steps)), repeats=20)
+    training = trainer.plan.batch_size / seconds(step, repeats=20)
     return training, (work.lengths[0] - WINDOW + 1) / seconds(slide, repeats=1, warm_up=False)
 
 

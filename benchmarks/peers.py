@@ -1,6 +1,7 @@
 """scikit-learn's n-gram pipeline and fastText, as their users would set them up for characters."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,21 +24,28 @@ class FastText:
         self.options = {"epoch": epochs, "lr": rate, "wordNgrams": ngrams}
 
     def fit(self, texts: list[str], labels: list[str]) -> Self:
-        import fasttext
-
         numbers, self.classes = pd.factorize(pd.Series(labels))
-        lines = [f"__label__{n} {spaced(text)}\n" for n, text in zip(numbers, texts, strict=True)]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "train.txt"
-            # It reads the file in order, and a corpus is often in class order.
-            path.write_text("".join(pd.Series(lines).sample(frac=1, random_state=0)), "utf-8")
-            # Its command's default. With one thread, 0.9.3 can stop on a NaN.
-            self.model = fasttext.train_supervised(str(path), thread=12, verbose=0, **self.options)
+        self.model = train_fasttext(texts, numbers[:, None], **self.options)
         return self
 
     def predict(self, texts: list[str]) -> list[str]:
         names = {f"__label__{number}": label for number, label in enumerate(self.classes)}
         return [names[best] for (best,) in self.model.predict(list(map(spaced, texts)))[0]]
+
+
+def train_fasttext(texts: list[str], labels: Iterable[Iterable[int]], **options: Any) -> Any:
+    import fasttext
+
+    lines = [
+        "".join(f"__label__{number} " for number in own) + f"{spaced(text)}\n"
+        for own, text in zip(labels, texts, strict=True)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "train.txt"
+        # It reads the file in order, and a corpus is often in class order.
+        path.write_text("".join(pd.Series(lines).sample(frac=1, random_state=0)), "utf-8")
+        # Its command's default. With one thread, 0.9.3 can stop on a NaN.
+        return fasttext.train_supervised(str(path), thread=12, verbose=0, **options)
 
 
 def spaced(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 import torch
@@ -35,7 +36,6 @@ class Trainer:
         self._synchronised: nn.Module = (
             nn.parallel.DistributedDataParallel(network) if hardware.processes > 1 else network
         )
-        self._coming: Iterator[tuple[Batch, Examples]] | None = None
 
     def run(self, validation: Examples, checkpoints: Checkpoints) -> list[dict[str, float]]:
         """Train, leave the best epoch's weights in the network, and return a record an epoch."""
@@ -49,10 +49,11 @@ class Trainer:
         patience = self.plan.patience if len(validation) else None
         steps = self.plan.most_epochs * batches.steps_per_epoch if patience else batches.steps
         plateaus = _plateaus(progress, patience)
+        coming = self.batches_from(progress.step)
         for step in tracked(range(progress.step, steps), "training"):
             if plateaus == MOST_PLATEAUS:
                 break
-            loss, correct = self.step(step, plateaus)
+            loss, correct = self.step(step, *next(coming), plateaus)
             progress.step += 1
             progress.loss_sum += loss
             progress.correct += correct
@@ -67,10 +68,18 @@ class Trainer:
         self.network.eval()
         return progress.history
 
-    def step(self, step: int, plateaus: int | None = None) -> tuple[float, int]:
+    def batches_from(self, step: int) -> Iterator[tuple[Batch, Examples]]:
+        """This process's share of each."""
+        share = slice(self.hardware.rank, None, self.hardware.processes)
+        if threads := self.hardware.batch_threads:
+            return self.batches.ahead(step, share=share, threads=threads)
+        return (self.batches.at(number, share=share) for number in count(step))
+
+    def step(
+        self, step: int, batch: Batch, examples: Examples, plateaus: int | None = None
+    ) -> tuple[float, int]:
         """One update. Returns the batch's mean loss and how many of its chunks were right."""
         processes = self.hardware.processes
-        batch, examples = self._batch(step)
         with self.hardware.seeded(self.batches.seed, step), self.hardware.autocast():
             logits = self._synchronised(batch)
         loss, right = self._loss_and_hits(logits, examples, self.plan.label_smoothing)
@@ -86,14 +95,6 @@ class Trainer:
         mean_loss, correct = totals.tolist()
         self._check_finite(mean_loss, step)
         return mean_loss, int(correct)
-
-    def _batch(self, step: int) -> tuple[Batch, Examples]:
-        """Steps must come in order."""
-        share = slice(self.hardware.rank, None, self.hardware.processes)
-        if not (threads := self.hardware.batch_threads):
-            return self.batches.at(step, share=share)
-        self._coming = self._coming or self.batches.ahead(step, share=share, threads=threads)
-        return next(self._coming)
 
     def _loss_and_hits(
         self, logits: Tensor, examples: Examples, smoothing: float = 0.0

@@ -1,7 +1,6 @@
 """The study's runs on a data set with several labels a text."""
 
 import json
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, precision_recall_curve
 from sklearn.svm import LinearSVC
 
-from benchmarks.peers import spaced
+from benchmarks.peers import spaced, train_fasttext
 from ceclcnn.examples import Examples
 from ceclcnn.outputs import write_json
 from ceclcnn.settings import settings_from
@@ -79,15 +78,8 @@ def _svms(texts: list[str], truth: np.ndarray, options: Options) -> Scorer:
 
 
 def _fasttext(texts: list[str], truth: np.ndarray, options: Options) -> Scorer:
-    import fasttext
-
-    names = np.array([f"__label__{number}" for number in range(truth.shape[1])])
-    lines = [" ".join([*names[own], spaced(text)]) for text, own in zip(texts, truth, strict=True)]
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "train.txt").write_text("\n".join(lines), "utf-8")
-        model = fasttext.train_supervised(
-            f"{folder}/train.txt", loss="ova", thread=12, verbose=0, **options
-        )
+    names = [f"__label__{number}" for number in range(truth.shape[1])]
+    model = train_fasttext(texts, map(np.flatnonzero, truth), loss="ova", **options)
 
     def scorer(new: list[str]) -> np.ndarray:
         found = zip(*model.predict(list(map(spaced, new)), k=-1), strict=True)

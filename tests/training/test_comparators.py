@@ -84,11 +84,11 @@ def test_an_interrupted_run_goes_on_where_it_stopped(model, terms_csv, tmp_path,
     Fit(corpus, settings).model.save(tmp_path / "unbroken")
     total = 8 if model == "liu-ensemble" else 4  # the last step, which learns the val split
 
-    def counted(trainer, number, plateaus):
+    def counted(trainer, number, *rest):
         steps.append(number)
         if len(steps) == total:
             raise KeyboardInterrupt
-        return step(trainer, number, plateaus)
+        return step(trainer, number, *rest)
 
     monkeypatch.setattr(Trainer, "step", counted)
     with pytest.raises(KeyboardInterrupt):

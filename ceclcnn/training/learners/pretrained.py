@@ -35,7 +35,7 @@ _EACH_OF_SEVERAL_FOLDS = 0.5
 """A share of the planned epochs."""
 # With few pieces the folds read the frozen encoder, which leaves all the time to the last tuning.
 # On validation data a tuned encoder's regressions are this much bolder for the same evidence.
-_BOLDNESS_OF_TUNING = 1.7
+_BOLDNESS_OF_TUNING = 2.0
 
 
 class PretrainedLearner(Learner):
@@ -54,12 +54,16 @@ class PretrainedLearner(Learner):
         self.layers = whole.depth
         self.encoder = whole.cut(self._layer(recipe.height))
         self.encoder.network.to(self.hardware.device)
+        # Every row has a piece, so the first rows are enough to count.
+        self._few = len(self._pieces(job.examples[: recipe.many_pieces])) < recipe.many_pieces
+
+    @property
+    def _frozen_folds(self) -> bool:
+        return self._few and len(self.job.folds) > 1
 
     @computing(gradients=False)
     def tune(self) -> None:
-        several = len(self.job.folds) > 1
-        self._few = len(self._pieces(self.job.examples)) < self.recipe.many_pieces
-        self._frozen_folds, self._of_fold = several and self._few, []
+        several, self._of_fold = len(self.job.folds) > 1, []
         for fold in self.job.folds:
             if self._frozen_folds:
                 tuned = self._without_head(self.encoder)
