@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.commands import commands, start
+from benchmarks.commands import commands, pretrained, start
 from benchmarks.timing import ROOT, module, print_table
 from benchmarks.workspace import STAGES, Workspace
 
@@ -67,7 +67,7 @@ def _run(name: str, *arguments: str | Path) -> None:
 
 
 def main(names: list[str]) -> None:
-    every = prediction, start, commands, python, training, stages, paper, files, wsd
+    every = prediction, start, commands, pretrained, python, training, stages, paper, files, wsd
     parts = {part.__name__: part for part in every}
     if names[:1] == ["large-corpus"]:
         return _run("benchmarks.large_corpus", *names[1:])

@@ -35,7 +35,6 @@ def render_report(study: Study, runs: pd.DataFrame) -> str:
         study=study,
         percent=percent,
         first=first,
-        done=len(runs),
         long_documents=windowed["dataset"].unique(),
         provenance=name_commits(runs["commit"]),
     )

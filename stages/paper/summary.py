@@ -21,13 +21,12 @@ def summary(results: Path, folder: Path) -> None:
 
 
 def _read_runs(study: Study, folder: Path) -> pd.DataFrame:
-    """A row for each finished run. Its `score` is over windows for long documents."""
+    """A row for each run. Its `score` is over windows for long documents."""
     records = []
     for dataset, row, seed in study.runs():
-        if (result := folder / dataset / f"{row}-{seed}.json").exists():
-            scores = json.loads(result.read_bytes())
-            scores["score"] = scores.get("window_accuracy", scores["accuracy"])
-            records.append({"dataset": dataset, "row": row, "seed": seed, **scores})
+        scores = json.loads((folder / dataset / f"{row}-{seed}.json").read_bytes())
+        scores["score"] = scores.get("window_accuracy", scores["accuracy"])
+        records.append({"dataset": dataset, "row": row, "seed": seed, **scores})
     return pd.DataFrame(records)
 
 
