@@ -224,7 +224,7 @@ _MAX_TERMS = (
 
 RECIPES = {
     "ceclcnn-plus": _PLUS,
-    "ceclcnn-max": replace(_PLUS, terms=_MAX_TERMS, revision=7),
+    "ceclcnn-max": replace(_PLUS, terms=_MAX_TERMS, revision=6),
     "ceclcnn": Recipe((_PAPER,), revision=3),
     "ngram-svm": Recipe((_SVM,), revision=5, cross_validates=True),
     "ngram-plus": Recipe((_PLUS_NGRAMS,), revision=4, cross_validates=True),

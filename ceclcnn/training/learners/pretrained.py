@@ -35,7 +35,7 @@ _EACH_OF_SEVERAL_FOLDS = 0.5
 """A share of the planned epochs."""
 # With few pieces the folds read the frozen encoder, which leaves all the time to the last tuning.
 # On validation data a tuned encoder's regressions are this much bolder for the same evidence.
-_BOLDNESS_OF_TUNING = 2.0
+_BOLDNESS_OF_TUNING = 1.7
 
 
 class PretrainedLearner(Learner):
