@@ -10,7 +10,7 @@ from stages.provenance import name_commits
 
 _TABLES = {
     "Test accuracy, %": ("accuracy", 100, ".1f"),
-    "Training, CPU seconds": ("training_seconds", 1, ",.0f"),
+    "Training, CPU seconds": ("training_seconds", 1, ",.1f"),
     "Prediction, texts a CPU second": ("speed", 1, ",.0f"),
 }
 
