@@ -26,7 +26,7 @@ _REVISION = REVISIONS[DEFAULT_ENCODER]
 _MOST_TOKENS = 128
 _LENGTH_GROUPS = 4
 # Or on a GPU transformers would download other code for some layers.
-_OWN_CODE = {"use_kernels": False}
+_OWN_CODE: dict[str, Any] = {"use_kernels": False}
 
 
 class _MeanPooled(nn.Module):
